@@ -1,0 +1,1 @@
+"""Morphological analogy benchmarks for MTEB, discovered without supervision."""

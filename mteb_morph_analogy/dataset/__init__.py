@@ -1,0 +1,1 @@
+"""Choosing sections and pairs, the stored format, cards, and other tools' formats."""

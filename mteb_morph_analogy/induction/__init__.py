@@ -1,0 +1,1 @@
+"""Candidate rules, their authentication, and their senses."""

@@ -1,0 +1,147 @@
+"""Per-language policy, and the Unicode decisions that follow from it."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import regex
+
+from mteb_morph_analogy.errors import InputError
+
+# Letters with their combining marks; Persian and the Indic scripts also write joiners inside words.
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:[\u200c\u200d][\p{L}\p{M}]++)*+")
+
+# Arabic and Hebrew vowel marks, the Arabic stretching stroke, soft hyphens, and direction marks.
+_UNSPELT = regex.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670"
+    "\u00ad\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+"
+)
+_FINAL_LETTERS = str.maketrans("ךםןףץς", "כמנפצσ")
+_TURKIC_CAPITALS = str.maketrans("Iİ", "ıi")
+_SCRIPTS = (
+    "Latn Cyrl Arab Hebr Deva Grek Armn Geor Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Mymr Khmr "
+    "Tibt Ethi Hang Hira Hani Thaa Syrc Tfng Cans Cher Mong Nkoo Olck Adlm"
+)
+
+
+@dataclass(frozen=True)
+class Language:
+    """What the method needs to know of a language's writing. The defaults suit most."""
+
+    code: str
+    """ISO 639-3."""
+    name: str
+    templates: bool = False
+    """Words are built by setting three root letters into a template."""
+    proclitics: tuple[str, ...] = ()
+    """Function words written as part of the next word. Only limits how many sections they get."""
+    capital_nouns: bool = False
+    """A capital does not mark a name."""
+    dotless_i: bool = False
+
+    def lower(self, word: str) -> str:
+        """Lower-case a word, keeping its spelling.
+
+        >>> language("tr").lower("IRMAK İçin"), language("de").lower("Größe")
+        ('ırmak için', 'größe')
+        """
+        return (word.translate(_TURKIC_CAPITALS) if self.dotless_i else word).lower()
+
+    def form(self, word: str) -> str:
+        """The spelling that rules match on: lower case, with final letters in their ordinary shape.
+
+        >>> language("he").form("מלכים").startswith(language("he").form("מלך"))
+        True
+        """
+        return self.lower(word).translate(_FINAL_LETTERS)
+
+
+def _chains(*slots: str) -> tuple[str, ...]:
+    chains = [""]
+    for slot in slots:
+        chains = [chain + clitic for chain in chains for clitic in ["", *slot.split()]]
+    return tuple(chains[1:])
+
+
+_LANGUAGES = {
+    entry.code: entry
+    for entry in (
+        Language("ara", "Arabic", templates=True, proclitics=_chains("و ف", "ال ب ل ك س بال لل كال")),
+        Language("aze", "Azerbaijani", dotless_i=True),
+        Language("bul", "Bulgarian"),
+        Language("cat", "Catalan"),
+        Language("ces", "Czech"),
+        Language("dan", "Danish"),
+        Language("deu", "German", capital_nouns=True),
+        Language("eng", "English"),
+        Language("fas", "Persian"),
+        Language("fin", "Finnish"),
+        Language("fra", "French"),
+        Language("heb", "Hebrew", templates=True, proclitics=_chains("ו ש וש כש", "ה ב ל כ מ מה")),
+        Language("hin", "Hindi"),
+        Language("hun", "Hungarian"),
+        Language("ind", "Indonesian"),
+        Language("ita", "Italian"),
+        Language("ltz", "Luxembourgish", capital_nouns=True),
+        Language("mlt", "Maltese", templates=True),
+        Language("nld", "Dutch"),
+        Language("pol", "Polish"),
+        Language("por", "Portuguese"),
+        Language("ron", "Romanian"),
+        Language("rus", "Russian"),
+        Language("spa", "Spanish"),
+        Language("swe", "Swedish"),
+        Language("tur", "Turkish", dotless_i=True),
+        Language("ukr", "Ukrainian"),
+    )
+}
+
+
+@cache
+def language(code: str) -> Language:
+    """The policy for a two- or three-letter code. A language that the table lacks gets the defaults.
+
+    >>> language("DE").code, language("el")
+    ('deu', Language(code='ell', name='ell', templates=False, proclitics=(), capital_nouns=False, dotless_i=False))
+    """
+    code = code.strip().lower()
+    if code not in _LANGUAGES:
+        import langcodes
+
+        if not (regex.fullmatch("[a-z]{2,3}", code) and langcodes.tag_is_valid(code)):
+            raise InputError(f"{code!r} is not a language code; give an ISO 639 code such as 'eng' or 'en'")
+        code = langcodes.Language.get(code, normalize=False).to_alpha3()
+    return _LANGUAGES.get(code) or Language(code, code)
+
+
+def normalize(text: str) -> str:
+    """Text in NFC, without the optional marks that do not change which word it is.
+
+    >>> normalize("כֶּלֶב"), normalize("cafe\\u0301") == "café", normalize("किताबें")
+    ('כלב', True, 'किताबें')
+    """
+    return unicodedata.normalize("NFC", _UNSPELT.sub("", text))
+
+
+def main_script(words: Sequence[str]) -> str:
+    """The ISO 15924 code of the script that most of the words are in.
+
+    >>> main_script(["кошка", "кошки", "cat"])
+    'Cyrl'
+    """
+    sample = "".join(word[:1] for word in words[:5000])
+    return max(_SCRIPTS.split(), key=lambda script: len(regex.findall(rf"\p{{Script={script}}}", sample)))
+
+
+def native_words(words: Sequence[str]) -> list[int]:
+    """The positions of the entries that are single words in the list's main script.
+
+    >>> native_words(["кошка", "cat", "2", "кошки", "кто-то"])
+    [0, 3]
+    """
+    script = main_script(words)
+    scripts = ["Hani", "Hira", "Kana"] if script in ("Hani", "Hira") else [script]
+    letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in scripts)
+    foreign = regex.compile(rf"[^{letters}\p{{M}}\p{{Lm}}\u200c\u200d]")
+    return [i for i, word in enumerate(words) if WORD.fullmatch(word) and not foreign.search(word)]

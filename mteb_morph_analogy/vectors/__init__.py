@@ -1,0 +1,1 @@
+"""Words and their vectors: from a file, a corpus or an encoder."""

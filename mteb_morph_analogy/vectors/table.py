@@ -1,0 +1,62 @@
+"""The data types that every source of vectors gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mteb_morph_analogy import limits
+from mteb_morph_analogy.errors import InputError
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+
+class WordEncoder(Protocol):
+    """Anything that gives a vector for any string."""
+
+    name: str
+
+    def encode_words(self, words: Sequence[str]) -> Floats:
+        """One row for each word."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """Distinct words, most frequent first, and a row of `matrix` for each."""
+
+    words: Sequence[str]
+    matrix: Floats
+    name: str = "vectors"
+    """Where they came from, for cards and results. Never a local path."""
+    counts: NDArray[np.float64] | None = None
+    """Each word's frequency, where more than its rank is known."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "matrix", np.asarray(self.matrix, dtype=np.float32))
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise InputError(f"expected one row for each of {len(self.words):,} words, got shape {self.matrix.shape}")
+        if len(self.words) > limits.MAX_WORDS or self.matrix.shape[1] > limits.MAX_DIMENSIONS:
+            raise InputError(
+                f"got {len(self.words):,} words of {self.matrix.shape[1]:,} dimensions; "
+                f"the limits are {limits.MAX_WORDS:,} and {limits.MAX_DIMENSIONS:,}"
+            )
+
+    def take(self, rows: Sequence[int] | Indices) -> "Vectors":
+        """The given rows, in that order."""
+        rows = np.asarray(rows, dtype=np.intp)
+        counts = None if self.counts is None else self.counts[rows]
+        return Vectors([self.words[row] for row in rows], self.matrix[rows], self.name, counts)
+
+
+def unit(matrix: NDArray[np.floating]) -> Floats:
+    """Rows scaled to length one. A zero or non-finite row, which stands for a missing word, becomes zero."""
+    with np.errstate(all="ignore"):
+        lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix, dtype=np.float64))
+        known = np.isfinite(lengths) & (lengths > 0)
+        scaled = np.divide(matrix, lengths[..., None].astype(np.float32), dtype=np.float32)
+    scaled[~known] = 0
+    return scaled
