@@ -79,3 +79,32 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self.sections)} sections, {sum(s.size for s in self.sections):,} questions>"
+
+
+@dataclass(frozen=True)
+class Relatedness:
+    """Word pairs with people's ratings of how alike they are."""
+
+    name: str
+    pairs: Sequence[tuple[str, str]] = field(repr=False)
+    ratings: Sequence[float] = field(repr=False)
+
+
+class SynonymQuestion(NamedTuple):
+    """A word, and options of which one means the same."""
+
+    word: str
+    options: tuple[str, ...]
+    answer: int
+    """The position of the right option."""
+
+
+@dataclass(frozen=True)
+class Synonyms:
+    """A multiple-choice synonym test."""
+
+    name: str
+    questions: Sequence[SynonymQuestion] = field(repr=False)
+
+
+AnyTest = Dataset | Relatedness | Synonyms
