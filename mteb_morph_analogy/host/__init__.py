@@ -1,0 +1,1 @@
+"""Everything that touches mteb. Importing this package alone does not import it."""
