@@ -1,0 +1,33 @@
+"""`morph-analogy export`."""
+
+import argparse
+
+_FORMATS = {
+    "hub": "a Hub dataset folder, without the induction",
+    "google": "four words a line under `: section` lines, for gensim",
+    "centroid": "the same, with each section's most typical pair shown in every question",
+    "bats": "a folder with a file of pairs for each section",
+    "pairs": "section, source and target, tab-separated",
+    "words": "the candidate answers, a word a line",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help="a bundled language, folder, Hub id or analogy file")
+    described = "; ".join(f"{name}: {summary}" for name, summary in _FORMATS.items())
+    parser.add_argument("--format", required=True, type=str.lower, choices=_FORMATS, help=described)
+    parser.add_argument("--out", required=True, metavar="PATH", help="the file or folder to write")
+    parser.add_argument("--overwrite", action="store_true", help="replace earlier output")
+
+
+def run(args: argparse.Namespace) -> None:
+    from mteb_morph_analogy.dataset.export import export
+    from mteb_morph_analogy.files import refuse_existing
+    from mteb_morph_analogy.loading import load_dataset
+
+    refuse_existing(args.out, args.overwrite)
+    dataset = load_dataset(args.dataset)
+    export(dataset, args.format, args.out, args.overwrite)
+    print(f"Wrote {args.out}")
+    if skipped := dataset.info.get("skipped"):
+        print(f"Left out {len(skipped):,} unusable or repeated lines of the input; the first is line {skipped[0]}")

@@ -1,0 +1,129 @@
+"""Word lists, frequency lists and word-to-tag tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mteb_morph_analogy import conllu, limits
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.languages import normalize
+from mteb_morph_analogy.tables import Row, Table, is_number, read_table
+
+_WORD = ("word", "words", "form", "wordform", "token", "term", "lemma")
+_COUNT = ("count", "counts", "frequency", "freq", "freqcount", "occurrences")
+_RANK = ("rank", "id", "index", "no")
+_TAG = ("tag", "tags", "upos", "pos", "partofspeech", "postag", "features")
+
+
+class WordList(NamedTuple):
+    """Distinct words, most frequent first."""
+
+    words: list[str]
+    counts: NDArray[np.float64] | None
+
+
+def read_word_list(path: StrPath) -> WordList:
+    """Read a word a line, or a table of words and counts. The counts of a word that is listed twice add up."""
+    table = read_table(path, _WORD + _COUNT + _RANK + _TAG)
+    column = _word_column(table)
+    counted = _count_column(table, column)
+    ordered = table.column(["rank"]) if counted is None else counted
+    words, figures, lines = [], [], []
+    for row, word in _entries(table, column, ordered):
+        words.append(table.word(word, row.line))
+        figures.append("" if ordered is None else row.cells[ordered + _overhang(table, row, column, ordered)])
+        lines.append(row.line)
+        if len(words) > limits.MAX_WORDS:
+            raise InputError(f"has more than the limit of {limits.MAX_WORDS:,} words; keep the most frequent", path)
+    if ordered is None:
+        return WordList(list(dict.fromkeys(words)), None)
+
+    numbers = table.numbers(figures, lines, whole=True)
+    if counted is None:
+        return WordList(list(dict.fromkeys(words[i] for i in np.argsort(numbers, kind="stable"))), None)
+    if len(words) > 2 and words[-1].lower() in ("total", "sum") and np.isclose(2 * numbers[-1], sum(numbers)):
+        del words[-1], numbers[-1], lines[-1]
+    totals: dict[str, float] = defaultdict(float)
+    for word, number, line in zip(words, numbers, lines, strict=True):
+        if not 0 <= number < np.inf:
+            raise InputError(f"{number:g} cannot be a frequency; give counts, not their logarithms", path, line)
+        totals[word] += number
+    ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+    return WordList(ranked, np.array([totals[word] for word in ranked]))
+
+
+def _word_column(table: Table) -> int:
+    if not table.sample or not (columns := table.word_columns):
+        raise InputError("holds no words; put one on each line", table.path)
+    named = table.column(_WORD)
+    return columns[0] if named is None else named
+
+
+def _count_column(table: Table, words: int) -> int | None:
+    if (named := table.column(_COUNT)) is not None:
+        return named
+    ranks = [i for i, name in enumerate(table.header) if name in _RANK]
+    columns = [i for i in table.number_columns if i not in (words, *ranks) and not table.numbers_rows(i)]
+    if len(columns) > 1:
+        raise InputError(
+            f"has {len(columns)} columns of numbers; add a header that calls one `count` and the words `word`",
+            table.path,
+            table.sample[0].line,
+        )
+    return columns[0] if columns else None
+
+
+def _overhang(table: Table, row: Row, words: int, column: int) -> int:
+    """How far a phrase, or a word that holds the separator, has pushed a later column to the right."""
+    return len(row.cells) - table.width if column > words and table.separator == " " else 0
+
+
+def _entries(table: Table, column: int, figures: int | None) -> Iterator[tuple[Row, str]]:
+    """The rows that hold a word, and that word."""
+    whole_lines = table.separator == " " and not table.number_columns and len(table.header) < 2
+    if whole_lines and table.width > 3:
+        raise InputError("looks like running text; put one word on each line", table.path, table.sample[0].line)
+    has_phrases = whole_lines and not table.header and any(len(row.cells) > 1 for row in table.sample)
+    for row in chain(table.titles if has_phrases else (), table.rows):
+        extra = len(row.cells) - table.width
+        # `#` and `#tag` are words where the line is shaped like the others.
+        if row.is_note and (" " in row.text if figures is None else extra or not is_number(row.cells[figures])):
+            continue
+        if whole_lines:
+            yield row, row.text
+        elif table.separator == " ":
+            yield row, " ".join(row.cells[column : column + extra + 1])
+        elif extra and table.number_columns and is_number(row.cells[table.width]):
+            raise InputError(
+                f"has more cells than the other rows; put quotes around a cell that holds {table.separator!r}",
+                table.path,
+                row.line,
+            )
+        elif row.cells[column]:
+            yield row, row.cells[column]
+
+
+def read_tags(path: StrPath) -> dict[str, set[str]]:
+    """Each word's tags, from a table of words and tags or from a CoNLL-U file's UPOS column."""
+    table = read_table(path, _WORD + _COUNT + _RANK + _TAG)
+    tags: dict[str, set[str]] = defaultdict(set)
+    if conllu.is_conllu(table):
+        for token in conllu.tokens(table):
+            if token.part_of_speech:
+                tags[normalize(token.form)].add(token.part_of_speech)
+    else:
+        words, named = _word_column(table), table.column(_TAG)
+        for row in table.rows:
+            others = [cell for i, cell in enumerate(row.cells) if i != words and i not in table.number_columns]
+            found = re.findall(r"[^\s,;|/]+", " ".join(others) if named is None else row.cells[named])
+            if found and row.cells[words] and not row.is_note:
+                tags[normalize(table.word(row.cells[words], row.line))].update(found)
+    if not tags:
+        raise InputError("holds no tags; give a word and its tag on each line, or a CoNLL-U file", path)
+    return dict(tags)
