@@ -39,7 +39,8 @@ def read(path: StrPath, limit: int | None) -> Vectors:
             version = int(archive["format_version"])
             if version > FORMAT_VERSION:
                 raise InputError(
-                    f"is in format {version}, but this version reads up to {FORMAT_VERSION}; upgrade mteb-morph-analogy",
+                    f"is in format {version}, but this version reads up to {FORMAT_VERSION}; "
+                    "upgrade mteb-morph-analogy",
                     path,
                 )
             matrix = _first_rows(archive.zip, limit, path)

@@ -1,0 +1,139 @@
+"""How far the pairs of a section have one grammatical meaning, by reference morphology."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+from mteb_morph_analogy.dataset.model import Pair
+from mteb_morph_analogy.dataset.reference import Analysis, Reference
+
+_MIN_PAIRS = 5
+_MIN_SHARE = 0.25
+_DERIVED = "derivation"
+_INFLECTED = "inflection"
+# The three open classes in the notations of UniMorph, Universal Dependencies, Penn, EAGLES and dictionaries.
+_CLASSES = {
+    "verb": re.compile(r"V|V\.\w+|VERB|AUX|VB[DGNPZ]?|pos:verb|فعل"),
+    "adjective": re.compile(r"A|ADJ|JJ[RS]?|pos:adj|ת"),
+    "noun": re.compile(r"N|NOUN|PROPN|NNP?S?|pos:noun|اسم|ע"),
+}
+_POSITIONAL = re.compile(r"[A-Z][A-Z0-9]{4,}")
+
+
+@dataclass(frozen=True)
+class Purity:
+    """A section's commonest reading in one source."""
+
+    share: float
+    source: str
+    reading: str
+    matching: int
+    """The pairs that have that reading."""
+    read: int
+    """The pairs that have any reading in that source."""
+    other_kind: int
+    """Further pairs, which only other sources read, and as another part of speech or process."""
+
+
+class _Reading(NamedTuple):
+    source: str
+    kind: str
+    """Derivation, or the class of word that is inflected. This alone compares across sources."""
+    classes: tuple[str, str]
+    tags: tuple[frozenset[str], frozenset[str]]
+    label: str
+    """Empty if the source links the words but has no features."""
+
+
+def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str]) -> Purity | None:
+    """The share of pairs with the commonest reading, or None if no source reads enough of them."""
+    readings = [list(_readings(pair, reference, proclitics)) for pair in pairs]
+    covered = Counter(source for found in readings for source in sorted({r.source for r in found if r.label}))
+    usable = [source for source, count in covered.items() if count >= max(_MIN_PAIRS, _MIN_SHARE * len(pairs))]
+    if not usable:
+        return None
+    source = max(usable, key=lambda name: covered[name] * (0.5 if name in reference.treebanks else 1))
+    own = [[r for r in found if r.source == source and r.label] for found in readings]
+    unmarked = _unmarked(own) if source in reference.treebanks else frozenset()
+
+    # A reading is what changes between the words. What they share, such as a noun's gender, is no part of it.
+    holders: dict[object, dict[int, _Reading]] = defaultdict(dict)
+    for i, found in enumerate(own):
+        for r in found:
+            before, after = r.tags
+            holders[r.kind, r.classes, before - after - unmarked, after - before - unmarked].setdefault(i, r)
+    best = list(max(holders.values(), key=len).values())
+    kind = best[0].kind
+
+    # A table of verbs would find any section pure, so the pairs that it lacks are told by kind in the other sources.
+    fitting = [any(_agree(r.kind, kind) for r in _most_telling(found)) for found in readings]
+    alike = sum(any(_agree(r.kind, kind) for r in found) for found in own)
+    outside = [fits for fits, found, mine in zip(fitting, readings, own, strict=True) if found and not mine]
+    share = len(best) / alike * (alike + sum(outside)) / (covered[source] + len(outside))
+    label = Counter(r.label for r in best).most_common(1)[0][0]
+    return Purity(share, source, label, len(best), covered[source], outside.count(False))
+
+
+def _most_telling(readings: list[_Reading]) -> list[_Reading]:
+    """An inflection of a known class says more than a bare link to a lemma."""
+    classed = any(r.kind in _CLASSES for r in readings)
+    return [r for r in readings if not (classed and r.kind == _INFLECTED)]
+
+
+def _agree(kind: str, other: str) -> bool:
+    return kind == other or (_INFLECTED in (kind, other) and _DERIVED not in (kind, other))
+
+
+def _unmarked(readings: list[list[_Reading]]) -> frozenset[str]:
+    """The tags in which one spelling's readings differ, such as the case of German plurals.
+
+    A treebank shows each word with whichever of them its text happens to have; a paradigm would list them all.
+    """
+    varying: Counter[str] = Counter()
+    for found in readings:
+        alike = ((a, b) for a, b in combinations(found, 2) if (a.kind, a.classes) == (b.kind, b.classes))
+        varying.update({tag for a, b in alike for x, y in zip(a.tags, b.tags, strict=True) for tag in x ^ y})
+    return frozenset(tag for tag, count in varying.items() if count > 1)
+
+
+def _readings(pair: Pair, reference: Reference, proclitics: Sequence[str]) -> Iterator[_Reading]:
+    hosts = (reference.hosts(word, proclitics).items() for word in pair[:2])
+    for (clitic_a, a), (clitic_b, b) in product(*hosts):
+        clitics = [frozenset([f"Proclitic={clitic}"] if clitic else ()) for clitic in (clitic_a, clitic_b)]
+        arrow = f"{clitic_a and clitic_a + '+'}{{}} > {clitic_b and clitic_b + '+'}{{}}"
+        for x, y in product(reference.forms.get(a, ()), reference.forms.get(b, ())):
+            if x.source != y.source:
+                continue
+            (class_x, tags_x), (class_y, tags_y) = _parse(x.label), _parse(y.label)
+            label = arrow.format(x.label, y.label) if x.label and y.label else ""
+            if x.stem == y.stem:
+                kind = class_y if class_y in _CLASSES else _INFLECTED
+                yield _Reading(x.source, kind, (class_x, class_y), (tags_x | clitics[0], tags_y | clitics[1]), label)
+            elif y.stem in reference.links.get(x.stem, ()):
+                yield _Reading(x.source, _DERIVED, (class_x, class_y), (clitics[0], clitics[1]), label)
+        for source, affix_a, affix_b in _derivations(a, b, reference):
+            label = arrow.format(affix_a or "base", affix_b or "base") if affix_a or affix_b else ""
+            yield _Reading(source, _DERIVED, ("", ""), (clitics[0] | {affix_a}, clitics[1] | {affix_b}), label)
+
+
+def _derivations(a: str, b: str, reference: Reference) -> Iterator[tuple[str, str, str]]:
+    """The source, and the affix of each word, where one is derived from the other or both from a third."""
+    from_a, from_b = ([Analysis(word, "", ""), *reference.bases.get(word, ())] for word in (a, b))
+    for x, y in product(from_a, from_b):
+        if a != b and x.stem == y.stem and len({x.source, y.source} - {""}) == 1:
+            yield x.source or y.source, x.label, y.label
+
+
+@cache
+def _parse(features: str) -> tuple[str, frozenset[str]]:
+    """The class of word and the tags. In a positional tag such as NCFP000, each letter is one."""
+    tags = re.split(r"[;|+]", features)
+    heads = tags
+    if _POSITIONAL.fullmatch(features) and features not in ("PROPN", "CCONJ", "SCONJ"):
+        heads, tags = [features[0]], [f"{i}{letter}" for i, letter in enumerate(features)]
+    found = (name for name, pattern in _CLASSES.items() if any(map(pattern.fullmatch, heads)))
+    return next(found, ""), frozenset(tags)
