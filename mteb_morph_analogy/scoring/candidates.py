@@ -1,0 +1,56 @@
+"""The words that a model may answer with, and their unit vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
+from mteb_morph_analogy.vectors.table import Floats, Indices, Vectors
+
+
+class Candidates:
+    """The first `limit` words of a model, or those of a `stated` list, less any with a zero or non-finite vector.
+
+    With `as_spelt`, each candidate is a word of its own, whose letter case matters only for finding its vector.
+    The model's matrix is never copied whole.
+    """
+
+    def __init__(
+        self,
+        vectors: Vectors,
+        stated: Sequence[str] | None = None,
+        limit: int | None = None,
+        language: Language | None = None,
+        case_sensitive: bool = False,
+        as_spelt: bool = False,
+    ) -> None:
+        self._matrix = vectors.matrix[:limit]
+        with np.errstate(all="ignore"):
+            squares = np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.float64)
+            self._lengths = np.sqrt(squares).astype(np.float32)
+        self._rows = np.flatnonzero(np.isfinite(self._lengths) & (self._lengths > 0))
+        self.words = list(vectors.words[:limit])
+        if len(self._rows) < len(self.words):
+            self.words = [self.words[row] for row in self._rows.tolist()]
+        if stated is not None and list(stated) != self.words:
+            stated = list(dict.fromkeys(stated))
+            found = Lookup(self.words, language, case_sensitive).assign(stated)
+            self.words = [word for word, row in zip(stated, found, strict=True) if row != MISSING]
+            self._rows = self._rows[[row for row in found if row != MISSING]]
+        self.lookup = Lookup(self.words, language, case_sensitive or as_spelt)
+        self.dimensions: int = self._matrix.shape[1]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def find(self, words: Sequence[str]) -> Indices:
+        """The position of each word, or MISSING."""
+        return np.array([self.lookup.find(word) for word in words], dtype=np.intp)
+
+    def vectors(self, positions: Indices) -> Floats:
+        """Unit vectors, along a new last axis."""
+        rows = self._rows[positions]
+        vectors: Floats = self._matrix[rows]
+        vectors /= self._lengths[rows][..., None]
+        return vectors

@@ -1,0 +1,122 @@
+"""Checking what was asked for, and sending it to the scorer for its kind of test."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mteb_morph_analogy import languages
+from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness, Synonyms
+from mteb_morph_analogy.dataset.store import content_hash
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.scoring.analogies import score_analogies
+from mteb_morph_analogy.scoring.candidates import Candidates
+from mteb_morph_analogy.scoring.choices import score_contrasts, score_synonyms
+from mteb_morph_analogy.scoring.relatedness import score_relatedness
+from mteb_morph_analogy.scoring.results import Correlation, Result
+from mteb_morph_analogy.vectors.table import Vectors
+
+METHODS = ("add", "mul", "centroid", "lrcos", "contrast")
+DEFAULT_LIMIT = 300_000
+
+
+def score(
+    test: AnyTest,
+    vectors: Vectors,
+    method: str | None = None,
+    *,
+    candidates: Sequence[str] | None = None,
+    limit: int | None = None,
+    language: str | None = None,
+    case_sensitive: bool = False,
+    include_asked: bool = False,
+    controls: bool = False,
+    predictions: bool = False,
+) -> Result | Correlation:
+    """Score vectors on analogies (by `add`, unless another method is named), contrasts, relatedness or synonyms.
+
+    The candidates are the stated ones, or else a generated dataset's own, or else the model's first 300,000 words.
+    `limit` is how many of the model's words to use. `language` matters for the Turkish i. `include_asked` puts the
+    asked pair in the centroid. `controls` adds the two that cost a search each, and `predictions` every answer.
+    """
+    method = checked_method(test, method, include_asked, controls)
+    dataset = test if isinstance(test, Dataset) else Dataset(test.name, ())
+    code = language or dataset.language
+    policy = languages.language(code) if code else None
+    stated = dataset.vocabulary if candidates is None else candidates
+    as_spelt = candidates is None and dataset.vocabulary is not None
+    pool = Candidates(vectors, stated, words_used(test, candidates, limit), policy, case_sensitive, as_spelt)
+    subject: dict[str, Any] = {
+        "method": method,
+        "model": vectors.name,
+        "dataset": test.name,
+        "language": policy and policy.code,
+        "content_hash": _hash(test),
+        "candidates": len(pool),
+        "witness": _short(vectors.name) in map(_short, dataset.info.get("witnesses", ())),
+        "skipped_lines": len(dataset.info.get("skipped", ())) or None,
+    }
+    if isinstance(test, Relatedness):
+        return Correlation(**subject, **score_relatedness(test, pool))
+    if isinstance(test, Synonyms):
+        return Result(**subject, **score_synonyms(test, pool, predictions))
+    if method == "contrast":
+        return Result(**subject, **score_contrasts(test, pool, predictions))
+    return Result(**subject, **score_analogies(test, pool, method, include_asked, controls, predictions))
+
+
+def checked_method(test: AnyTest, method: str | None, include_asked: bool = False, controls: bool = False) -> str:
+    """The method's name, if it suits the test and the options."""
+    if isinstance(test, Dataset):
+        method = method or "add"
+        if method not in METHODS:
+            raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
+        if method == "contrast" and not test.contrasts:
+            raise InputError(f"{test.name} has no contrast questions; choose another method or dataset")
+    else:
+        kind, items = ("relatedness", test.pairs) if isinstance(test, Relatedness) else ("synonyms", test.questions)
+        if method not in (None, kind):
+            raise InputError(f"{test.name} is a test of {kind}, so {method!r} does not apply; leave the method out")
+        if not items:
+            raise InputError(f"{test.name} has no questions")
+        method = kind
+    if include_asked and method != "centroid":
+        raise InputError(f"only the centroid method can include the asked pair, not {method}")
+    if controls and method in ("contrast", "relatedness", "synonyms"):
+        raise InputError(f"the controls are for analogies, not {method}; leave them out")
+    return method
+
+
+def words_used(test: AnyTest, candidates: Sequence[str] | None, limit: int | None) -> int | None:
+    """How many of a model's words to look at; None for all."""
+    if limit is not None and limit < 1:
+        raise InputError(f"the limit must be at least 1, got {limit}")
+    fixed = candidates is not None or (isinstance(test, Dataset) and test.vocabulary is not None)
+    return limit or (None if fixed else DEFAULT_LIMIT)
+
+
+def words_to_encode(test: AnyTest, method: str | None = None) -> list[str]:
+    """The words for which an encoder must give vectors."""
+    if isinstance(test, Relatedness):
+        words = [word for pair in test.pairs for word in pair]
+    elif isinstance(test, Synonyms):
+        words = [word for question in test.questions for word in (question.word, *question.options)]
+    elif method == "contrast":
+        words = [word for q in test.contrasts for pair in (q.shown, *q.options) for word in pair[:2]]
+    elif test.vocabulary is not None:
+        words = list(test.vocabulary)
+    else:
+        raise InputError(f"{test.name} names no candidate answers, and an encoder has none; give --candidates FILE")
+    return list(dict.fromkeys(words))
+
+
+def _hash(test: AnyTest) -> str:
+    if isinstance(test, Dataset):
+        return content_hash(test)
+    content = [test.pairs, list(map(float, test.ratings))] if isinstance(test, Relatedness) else test.questions
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _short(name: str) -> str:
+    """A model's name without its owner, which sentence-transformers lets users leave out."""
+    return name.rpartition("/")[2].lower()

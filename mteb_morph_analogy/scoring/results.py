@@ -1,0 +1,139 @@
+"""What scoring gives back. Shares run from 0 to 1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from mteb_morph_analogy.scoring.intervals import Interval, Outcomes
+
+_UNSTORED = {"stored": False}
+
+
+class _Record:
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON types, without those that do not apply."""
+        stored = (entry.name for entry in fields(self) if entry.metadata != _UNSTORED)  # type: ignore[arg-type]
+        return {name: _plain(value) for name in stored if (value := getattr(self, name)) is not None}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, _Record):
+        return value.to_dict()
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class SectionScore(_Record):
+    """One section, or one rule of the contrast questions."""
+
+    name: str
+    accuracy: float
+    interval: Interval
+    correct: float
+    covered: int
+    questions: int
+    no_offset: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Band(_Record):
+    """A fifth of the questions, by the mean frequency of their words."""
+
+    frequency: float
+    accuracy: float
+    questions: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake(_Record):
+    """A question that the model had every word for, and got wrong."""
+
+    section: str
+    question: tuple[str, ...]
+    """The words a, b and c; c alone where no pair is shown; the shown pair of a contrast; a synonym's prompt."""
+    expected: str
+    answered: str
+    """An option of a contrast is written source:target."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject(_Record):
+    """What was scored, and on what."""
+
+    method: str
+    model: str
+    dataset: str
+    language: str | None
+    content_hash: str
+    candidates: int
+    """How many of the candidates the model has a vector for."""
+    witness: bool
+    """The model helped to choose this dataset's pairs, which favours it."""
+    skipped_lines: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Subject):
+    """A score on analogies, contrasts or synonyms."""
+
+    accuracy: float
+    """Over all questions: one with a missing word is wrong."""
+    interval: Interval
+    correct: float
+    """A whole number, except where tied options share the credit."""
+    covered: int
+    questions: int
+    coverage: float
+    accuracy_covered: float
+    chance: float | None = None
+    accuracy_at_10: float | None = None
+    mrr_at_10: float | None = None
+    answer_in_question: int | None = None
+    """Questions whose every right answer is one of their own words, and so cannot be given."""
+    include_asked: bool | None = None
+    no_offset: float | None = None
+    """Accuracy of the word nearest to c."""
+    own_words_allowed: float | None = None
+    """Accuracy when a, b and c may be answers."""
+    reversed: float | None = None
+    """Accuracy from target to source."""
+    offset_concentration: float | None = None
+    pairing_consistency: float | None = None
+    sections: Sequence[SectionScore] = field(repr=False)
+    frequency_unit: str | None = None
+    bands: Sequence[Band] | None = field(default=None, repr=False)
+    """From the rarest words to the commonest."""
+    errors: Sequence[Mistake] = field(repr=False)
+    predictions: dict[str, list[str | None]] | None = field(default=None, repr=False, metadata=_UNSTORED)
+    """On request, each section's answers in the order of its questions; None where a word is missing."""
+    outcomes: Sequence[Outcomes] = field(repr=False, compare=False, metadata=_UNSTORED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correlation(Subject):
+    """A score on relatedness, over the pairs that the model has both words of. It is 0 if nothing varies."""
+
+    spearman: float
+    interval: Interval
+    pearson: float
+    covered: int
+    questions: int
+    coverage: float
+    cosines: Sequence[float | None] = field(repr=False, metadata=_UNSTORED)
+    """For each pair; None where a word is missing."""
+    ratings: Sequence[float] = field(repr=False, metadata=_UNSTORED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(_Record):
+    """Two models on the same questions."""
+
+    difference: float
+    """The first model's accuracy less the second's; for relatedness, their Spearman on the pairs that both cover."""
+    interval: Interval
+    significant: bool
+    """The interval leaves out zero."""
+    first: Result | Correlation = field(repr=False)
+    second: Result | Correlation = field(repr=False)
