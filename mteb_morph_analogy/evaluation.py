@@ -1,0 +1,101 @@
+"""Scoring a model of any kind on a test of any kind."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mteb_morph_analogy import languages
+from mteb_morph_analogy.dataset.model import AnyTest
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.loading import load
+from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
+from mteb_morph_analogy.scoring.request import checked_method, words_used
+from mteb_morph_analogy.vectors.formats import read_vectors
+from mteb_morph_analogy.vectors.ngrams import CharNgrams
+from mteb_morph_analogy.vectors.table import Vectors, WordEncoder
+from mteb_morph_analogy.vectors.wordlists import read_word_list
+
+
+def evaluate(
+    test: AnyTest | StrPath,
+    model: Any,
+    method: str | None = None,
+    *,
+    candidates: Sequence[str] | StrPath | None = None,
+    limit: int | None = None,
+    language: str | None = None,
+    case_sensitive: bool = False,
+    include_asked: bool = False,
+    controls: bool = False,
+    predictions: bool = False,
+) -> Result | Correlation:
+    """Score a model on a test, or on whatever `load` reads. The options are those of `scoring.score`.
+
+    The model is a vector file, gensim's KeyedVectors, a Vectors, a tuple of words and an array, "char-ngrams", or a
+    name, folder or object that mteb or sentence-transformers loads. `candidates` may be the path of a word list.
+    """
+    test = _test(test)
+    method = checked_method(test, method, include_asked, controls)
+    if language:
+        languages.language(language)  # a mistyped code is refused before the model is read
+    if isinstance(candidates, str | os.PathLike):
+        candidates = read_word_list(candidates).words
+    vectors = _fixed_vectors(model, words_used(test, candidates, limit))
+    if vectors is None:
+        words = words_to_encode(test, method) if candidates is None else list(dict.fromkeys(candidates))
+        encoder = _encoder(model)
+        vectors = Vectors(words[:limit], encoder.encode_words(words[:limit]), encoder.name)
+    return score(
+        test,
+        vectors,
+        method,
+        candidates=candidates,
+        limit=limit,
+        language=language,
+        case_sensitive=case_sensitive,
+        include_asked=include_asked,
+        controls=controls,
+        predictions=predictions,
+    )
+
+
+def compare(test: AnyTest | StrPath, first: Any, second: Any, method: str | None = None, **options: Any) -> Comparison:
+    """Score two models as `evaluate` does, and give the first one's lead with its paired 95% interval."""
+    test = _test(test)
+    return compare_results(evaluate(test, first, method, **options), evaluate(test, second, method, **options))
+
+
+def _test(test: AnyTest | StrPath) -> AnyTest:
+    return test if isinstance(test, AnyTest) else load(test)
+
+
+def _fixed_vectors(model: Any, limit: int | None) -> Vectors | None:
+    """The vectors of a model that has a vocabulary; None for an encoder."""
+    if isinstance(model, Vectors):
+        return model
+    if isinstance(model, str | os.PathLike):
+        path = Path(model)
+        is_file = not path.is_dir() and (path.exists() or not isinstance(model, str))
+        return read_vectors(path, limit) if is_file else None
+    if isinstance(model, tuple | list):
+        if len(model) != 2 or isinstance(model[0], str):
+            raise InputError(f"got a {type(model).__name__} of {len(model)} items as the model; give (words, array)")
+        return Vectors([str(word) for word in model[0]], np.asarray(model[1]))
+    keyed = getattr(model, "wv", model)
+    if hasattr(keyed, "index_to_key"):
+        return Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(model).__name__)
+    return None
+
+
+def _encoder(model: Any) -> WordEncoder:
+    if isinstance(model, str) and model == CharNgrams.name:
+        return CharNgrams()
+    if hasattr(model, "encode_words"):
+        return model
+    from mteb_morph_analogy.host.encoding import load_encoder
+
+    return load_encoder(model)
