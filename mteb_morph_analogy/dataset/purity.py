@@ -12,7 +12,7 @@ from mteb_morph_analogy.dataset.model import Pair
 from mteb_morph_analogy.dataset.reference import Analysis, Reference
 
 _MIN_PAIRS = 5
-_MIN_SHARE = 0.25
+_MIN_SHARE = 0.2
 _DERIVED = "derivation"
 _INFLECTED = "inflection"
 # The three open classes in the notations of UniMorph, Universal Dependencies, Penn, EAGLES and dictionaries.
@@ -43,10 +43,11 @@ class _Reading(NamedTuple):
     source: str
     kind: str
     """Derivation, or the class of word that is inflected. This alone compares across sources."""
-    classes: tuple[str, str]
+    word_class: str
+    """The second word's."""
     tags: tuple[frozenset[str], frozenset[str]]
     label: str
-    """Empty if the source links the words but has no features."""
+    """Empty if the words are linked, but no one source has features for both."""
 
 
 def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str]) -> Purity | None:
@@ -58,15 +59,7 @@ def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str
         return None
     source = max(usable, key=lambda name: covered[name] * (0.5 if name in reference.treebanks else 1))
     own = [[r for r in found if r.source == source and r.label] for found in readings]
-    unmarked = _unmarked(own) if source in reference.treebanks else frozenset()
-
-    # A reading is what changes between the words. What they share, such as a noun's gender, is no part of it.
-    holders: dict[object, dict[int, _Reading]] = defaultdict(dict)
-    for i, found in enumerate(own):
-        for r in found:
-            before, after = r.tags
-            holders[r.kind, r.classes, before - after - unmarked, after - before - unmarked].setdefault(i, r)
-    best = list(max(holders.values(), key=len).values())
+    best = _commonest(own, _unmarked(own) if source in reference.treebanks else frozenset())
     kind = best[0].kind
 
     # A table of verbs would find any section pure, so the pairs that it lacks are told by kind in the other sources.
@@ -76,6 +69,28 @@ def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str
     share = len(best) / alike * (alike + sum(outside)) / (covered[source] + len(outside))
     label = Counter(r.label for r in best).most_common(1)[0][0]
     return Purity(share, source, label, len(best), covered[source], outside.count(False))
+
+
+def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> list[_Reading]:
+    """For each pair that has the commonest change of features, its reading with that change.
+
+    What both words share, such as a noun's gender, is no part of a change. A pair that changes more, as when
+    a table adds a note to some plurals, has the lesser change too.
+    """
+    holders: dict[tuple[str, str, frozenset[str], frozenset[str]], dict[int, _Reading]] = defaultdict(dict)
+    for i, found in enumerate(readings):
+        for r in found:
+            before, after = r.tags
+            holders[r.kind, r.word_class, before - after - unmarked, after - before - unmarked].setdefault(i, r)
+    best: dict[int, _Reading] = {}
+    for (*group, lost, gained), exact in holders.items():
+        wider = (
+            pairs
+            for (*other, more_lost, more_gained), pairs in holders.items()
+            if gained and other == group and lost <= more_lost and gained <= more_gained
+        )
+        best = max(best, {i: r for pairs in (*wider, exact) for i, r in pairs.items()}, key=len)
+    return list(best.values())
 
 
 def _most_telling(readings: list[_Reading]) -> list[_Reading]:
@@ -95,9 +110,9 @@ def _unmarked(readings: list[list[_Reading]]) -> frozenset[str]:
     """
     varying: Counter[str] = Counter()
     for found in readings:
-        alike = ((a, b) for a, b in combinations(found, 2) if (a.kind, a.classes) == (b.kind, b.classes))
+        alike = ((a, b) for a, b in combinations(found, 2) if a.kind == b.kind)
         varying.update({tag for a, b in alike for x, y in zip(a.tags, b.tags, strict=True) for tag in x ^ y})
-    return frozenset(tag for tag, count in varying.items() if count > 1)
+    return frozenset(tag for tag, count in varying.items() if count > max(1, 0.1 * sum(map(bool, readings))))
 
 
 def _readings(pair: Pair, reference: Reference, proclitics: Sequence[str]) -> Iterator[_Reading]:
@@ -105,19 +120,20 @@ def _readings(pair: Pair, reference: Reference, proclitics: Sequence[str]) -> It
     for (clitic_a, a), (clitic_b, b) in product(*hosts):
         clitics = [frozenset([f"Proclitic={clitic}"] if clitic else ()) for clitic in (clitic_a, clitic_b)]
         arrow = f"{clitic_a and clitic_a + '+'}{{}} > {clitic_b and clitic_b + '+'}{{}}"
-        for x, y in product(reference.forms.get(a, ()), reference.forms.get(b, ())):
-            if x.source != y.source:
+        for x, y in product(*([Analysis(word, "", ""), *reference.forms.get(word, ())] for word in (a, b))):
+            (_, tags_x), (word_class, tags_y) = _parse(x.label), _parse(y.label)
+            label = arrow.format(x.label, y.label) if x.label and y.label and x.source == y.source else ""
+            if not (x.source or y.source):
                 continue
-            (class_x, tags_x), (class_y, tags_y) = _parse(x.label), _parse(y.label)
-            label = arrow.format(x.label, y.label) if x.label and y.label else ""
             if x.stem == y.stem:
-                kind = class_y if class_y in _CLASSES else _INFLECTED
-                yield _Reading(x.source, kind, (class_x, class_y), (tags_x | clitics[0], tags_y | clitics[1]), label)
+                kind = word_class or _INFLECTED
+                yield _Reading(x.source, kind, word_class, (tags_x | clitics[0], tags_y | clitics[1]), label)
             elif y.stem in reference.links.get(x.stem, ()):
-                yield _Reading(x.source, _DERIVED, (class_x, class_y), (clitics[0], clitics[1]), label)
+                yield _Reading(x.source, _DERIVED, word_class, (clitics[0], clitics[1]), label)
         for source, affix_a, affix_b in _derivations(a, b, reference):
             label = arrow.format(affix_a or "base", affix_b or "base") if affix_a or affix_b else ""
-            yield _Reading(source, _DERIVED, ("", ""), (clitics[0] | {affix_a}, clitics[1] | {affix_b}), label)
+            tags = clitics[0] | {affix_a}, clitics[1] | {affix_b}
+            yield _Reading(f"{source} derivations", _DERIVED, "", tags, label)
 
 
 def _derivations(a: str, b: str, reference: Reference) -> Iterator[tuple[str, str, str]]:
