@@ -16,13 +16,14 @@ Trainer = Literal["skipgram", "cbow", "fasttext"]
 
 # A narrow window favours grammar over topic.
 WINDOW = 2
-NEGATIVES = 5
 SUBSAMPLING = 1e-4
 LEARNING_RATES = {"skipgram": 0.05, "cbow": 0.1, "fasttext": 0.05}
 _PIECE = 10_000  # gensim drops whatever a sentence holds beyond this
 
 
-def train(tokens: Tokens, words: Indices, trainer: Trainer, dimensions: int, seed: int, epochs: int = 5) -> Floats:
+def train(
+    tokens: Tokens, words: Indices, trainer: Trainer, dimensions: int, seed: int, epochs: int = 5, negatives: int = 5
+) -> Floats:
     """One row for each of `words`, a selection from `tokens.words`. One thread trains, so that a seed repeats."""
     try:
         from gensim.models import FastText, Word2Vec
@@ -34,7 +35,7 @@ def train(tokens: Tokens, words: Indices, trainer: Trainer, dimensions: int, see
         "vector_size": dimensions,
         "sg": trainer != "cbow",
         "window": WINDOW,
-        "negative": NEGATIVES,
+        "negative": negatives,
         "sample": SUBSAMPLING,
         "alpha": LEARNING_RATES[trainer],
         "min_count": MIN_COUNT,
