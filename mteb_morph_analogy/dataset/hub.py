@@ -3,9 +3,10 @@
 import json
 import logging
 import re
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, errors, get_token
+from huggingface_hub.utils import disable_progress_bars
 
 from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.manifest import CARD, read_manifest, table_file
@@ -57,7 +59,7 @@ def download(spec: str) -> Path:
 
 
 def publish(dataset: StrPath, repo: str, private: bool = False, dry_run: bool = False) -> Publication:
-    """Upload a generated folder's tables, card, manifest and eval.yaml in one commit. Doing it again changes nothing."""
+    """Upload a generated folder's tables, card, manifest and eval.yaml in one commit, unless they are there."""
     _check_name(repo)
     files, content_hash = _prepare(Path(dataset))
     revision = None if dry_run else _upload(files, repo, private, f"Publish dataset {content_hash[:12]}")
@@ -196,7 +198,8 @@ def _one_line(place: str, verb: str) -> Iterator[None]:
     level = logger.level
     logger.setLevel(logging.ERROR)
     try:
-        yield
+        with nullcontext() if sys.stderr.isatty() else disable_progress_bars():
+            yield
     except (InputError, MemoryError):
         raise
     except Exception as error:

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from mteb import TaskMetadata
 from mteb.models import CompressionWrapper
-from numpy.typing import NDArray
 from scipy import sparse
 from tqdm import tqdm
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.host.adapters import NGRAMS
 from mteb_morph_analogy.host.metadata import WORDS
 from mteb_morph_analogy.host.models import load_model
+from mteb_morph_analogy.host.wide import narrowed
+from mteb_morph_analogy.vectors.ngrams import CharNgrams
 from mteb_morph_analogy.vectors.table import Floats, Indices, WordEncoder
 
 _HOST_BATCH_SIZE = 32
@@ -29,6 +31,8 @@ def load_encoder(name_or_model: Any, **model_kwargs: Any) -> WordEncoder:
     """
     if hasattr(name_or_model, "encode_words"):
         return name_or_model
+    if isinstance(name_or_model, str) and name_or_model == NGRAMS.name:
+        return CharNgrams()
     return HostEncoder(load_model(name_or_model, **model_kwargs))
 
 
@@ -38,7 +42,7 @@ class HostEncoder:
     def __init__(self, model: Any, metadata: TaskMetadata = WORDS, encode_kwargs: Mapping[str, Any] = {}) -> None:
         self.model = model
         self.metadata = metadata
-        self.encode_kwargs = dict(encode_kwargs)
+        self.encode_kwargs: dict[str, Any] = {"batch_size": _HOST_BATCH_SIZE, **encode_kwargs}
         self.name: str = getattr(getattr(model, "mteb_model_meta", None), "name", None) or type(model).__name__
 
     @property
@@ -46,15 +50,13 @@ class HostEncoder:
         """Whether the model quantizes on the range of each call's output, so that two calls do not compare."""
         return self.encode_kwargs.get("precision") in ("int8", "uint8") or isinstance(self.model, CompressionWrapper)
 
-    def encode_words(self, words: Sequence[str]) -> Floats:
-        """One row for each word. A sparse model's rows lose the columns that none of these words uses."""
-        rows = self.rows(words)
-        if isinstance(rows, np.ndarray):
-            return rows
-        used = np.unique(rows.indices)
-        if len(used) > limits.MAX_DIMENSIONS:
-            raise InputError(f"{self.name} uses {len(used):,} dimensions; the limit is {limits.MAX_DIMENSIONS:,}")
-        return rows[:, used].toarray()
+    def encode_words(self, words: Sequence[str], asked: Sequence[str] | None = None) -> Floats:
+        """One row for each word.
+
+        A sparse model's rows come in fewer dimensions, so they compare only within one call. They are far fewer if
+        only the cosines of some `asked` words with all the others matter.
+        """
+        return narrowed(self.rows(words), words, asked)
 
     def rows(self, words: Sequence[str]) -> Floats | sparse.csr_array:
         """One row for each word, in a sparse matrix if the model is wider than a dense one may be."""
@@ -83,7 +85,7 @@ class HostEncoder:
 
     def _calls(self, words: Sequence[str]) -> Iterator[tuple[Indices, int]]:
         """The words of each call, and its batch size. Words of equal token count go together, and need no padding."""
-        given = self.encode_kwargs.get("batch_size", _HOST_BATCH_SIZE)
+        given = self.encode_kwargs["batch_size"]
         if not len(words):
             return
         if self.calibrates:
@@ -107,11 +109,12 @@ class HostEncoder:
                 counts[start : start + len(batch)] = [len(ids) for ids in tokenizer(batch, verbose=False)["input_ids"]]
         return counts
 
-    def call(self, words: list[str], batch_size: int) -> Floats:
+    def call(self, words: list[str], batch_size: int | None = None) -> Floats:
         """One call of the model's `encode`."""
         from datasets import Dataset
         from torch.utils.data import DataLoader
 
+        batch_size = batch_size or self.encode_kwargs["batch_size"]
         inputs: Any = Dataset.from_dict({"text": words})
         output = self.model.encode(
             DataLoader(inputs, batch_size=batch_size),
@@ -137,7 +140,7 @@ def _as_array(output: Any) -> Floats:
     return np.asarray(output.toarray() if sparse.issparse(output) else output, dtype=np.float32)
 
 
-def _dequantized(matrix: Floats, precision: str | None) -> NDArray[np.float32]:
+def _dequantized(matrix: Floats, precision: str | None) -> Floats:
     """Undo sentence-transformers' packing of bits, and its shift of unsigned bytes."""
     if precision not in ("binary", "ubinary", "uint8") or np.any(matrix % 1) or np.abs(matrix).max() <= 1:
         return matrix  # also from a model that ignores `precision`, or unpacks its bits itself

@@ -1,10 +1,11 @@
 """From a model's name, folder or object to something that mteb can call."""
 
-import hashlib
 import json
 import logging
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,23 @@ import mteb
 from mteb.models import ModelMeta, sentence_transformer_wrapper
 
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.host.adapters import VectorModel, hash_files, local_meta
+from mteb_morph_analogy.vectors.table import Vectors
 
-logger = logging.getLogger(__name__)
+
+def as_model(source: Any, name: str | None = None) -> Any:
+    """A model for `mteb.evaluate`, from a vector file, `Vectors`, gensim's `KeyedVectors`, or a model's name or folder.
+
+    Results are filed under `local/` and the file's or folder's name, or the `name` given to vectors, with a hash of
+    the content as revision.
+    """
+    if hasattr(keyed := getattr(source, "wv", source), "index_to_key"):
+        source = Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(source).__name__)
+    if isinstance(source, str | os.PathLike) and Path(source).is_file():
+        source = Path(source)
+    elif not isinstance(source, Vectors):
+        return load_model(source)
+    return VectorModel(source, name)
 
 
 def load_model(model: Any, **model_kwargs: Any) -> Any:
@@ -52,20 +68,34 @@ def _load_named(name: str, revision: str | None = None, **model_kwargs: Any) -> 
 
     if Path(name).is_file():
         raise InputError("is a file, not a model's name or folder; give a vector file with --vectors", name)
-    if name not in MODEL_REGISTRY and f"sentence-transformers/{name}" in MODEL_REGISTRY:
-        name = f"sentence-transformers/{name}"
-    try:
-        with warnings.catch_warnings(action="ignore"):
+    for full_name in (name, f"sentence-transformers/{name}"):
+        if listed := MODEL_REGISTRY.get(full_name):  # mteb itself would refuse any revision but the one it lists
+            return listed.model_copy(update={"revision": revision or listed.revision}).load_model(**model_kwargs)
+    with _quietly():
+        try:
             meta = mteb.get_model_meta(name, revision, fetch_from_hf=True)
-    except Exception as error:  # mteb needs the Hub's API for a model that it does not list; loading it does not
-        if name in MODEL_REGISTRY:
-            raise
-        logger.info("No metadata for %s: %s", name, error)
-        meta = ModelMeta.create_empty(overwrites={"name": name, "revision": revision})
-    if meta.loader is None and name not in MODEL_REGISTRY:
-        meta = meta.model_copy(update={"loader": mteb.SentenceTransformerEncoderWrapper})
-        meta = meta.model_copy(update={"revision": revision})
-    return meta.load_model(**model_kwargs)
+        except Exception:  # mteb's description of a model needs a card and the Hub's API; loading it does not
+            meta = ModelMeta.create_empty(overwrites={"name": name, "revision": revision})
+        if meta.loader:
+            return meta.load_model(**model_kwargs)
+        model = mteb.SentenceTransformerEncoderWrapper(name, revision, **model_kwargs)
+    if "/" not in name:  # mteb cannot read results back under a name without an owner
+        model.mteb_model_meta = model.mteb_model_meta.model_copy(update={"name": f"hub/{name}"})
+    return model
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the warnings that mteb and sentence-transformers give on their way to failing."""
+    loggers = {logging.getLogger(name): logging.getLogger(name).level for name in ("mteb", "sentence_transformers")}
+    try:
+        for logger in loggers:
+            logger.setLevel(logging.ERROR)
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        for logger, level in loggers.items():
+            logger.setLevel(level)
 
 
 def _load_folder(folder: Path, model_kwargs: dict[str, Any]) -> Any:
@@ -87,18 +117,3 @@ def _wrap(model: Any) -> Any:
     if isinstance(model, SparseEncoder):
         return sentence_transformer_wrapper.SparseEncoderWrapper(model)
     return mteb.SentenceTransformerEncoderWrapper(model) if isinstance(model, SentenceTransformer) else model
-
-
-def local_meta(name: str, content_hash: str) -> ModelMeta:
-    """Metadata under which no other model's results can be taken for this one's."""
-    return ModelMeta.create_empty(
-        overwrites={"name": name if "/" in name else f"local/{name}", "revision": content_hash}
-    )
-
-
-def hash_files(paths: list[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()[:40]

@@ -1,0 +1,51 @@
+"""`morph-analogy mteb`: the mteb command, and three more options for `run`."""
+
+import argparse
+
+from mteb_morph_analogy.errors import InputError
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(usage=argparse.SUPPRESS, add_help=False, allow_abbrev=False)
+    ours = parser.add_argument_group("options that morph-analogy adds to mteb's")
+    ours.add_argument(
+        "--dataset",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="run the tasks of a bundled language, a generated folder, a Hub id (OWNER/NAME@REVISION), "
+        "or an analogy, relatedness or synonym file",
+    )
+    ours.add_argument("--candidates", metavar="FILE", help="the possible answers, for an encoder on an analogy file")
+    ours.add_argument("--dataset-language", metavar="L", help="the language of a file")
+    parser.add_argument("-t", "--tasks", nargs="+", default=[], help=argparse.SUPPRESS)
+    parser.add_argument("-b", "--benchmarks", nargs="+", default=[], help=argparse.SUPPRESS)
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    words = args.words or ["--help"]
+    if words[0] in ("run", "evaluate"):
+        words = _with_dataset_tasks(words)
+
+    from mteb_morph_analogy.host.command import run_command
+
+    run_command(words)
+
+
+def _with_dataset_tasks(words: list[str]) -> list[str]:
+    """The same words for mteb, with --dataset turned into task names."""
+    ours, rest = _parser().parse_known_args(words)
+    if {"-h", "--help"} & set(rest):
+        _parser().print_help()
+    if not ours.dataset:
+        if ours.candidates or ours.dataset_language:
+            raise InputError("--candidates and --dataset-language belong to a file; give it with --dataset")
+        return words
+    if ours.benchmarks:
+        raise InputError("mteb runs either benchmarks or tasks; give --dataset and -b in two commands")
+
+    from mteb_morph_analogy.host import tasks
+
+    made = [task for spec in ours.dataset for task in tasks(spec, ours.candidates, ours.dataset_language)]
+    return [*rest, "--tasks", *ours.tasks, *(task.metadata.name for task in made)]

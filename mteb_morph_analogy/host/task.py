@@ -1,0 +1,112 @@
+"""The class behind every task."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from mteb import AbsTask
+
+from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness, Synonyms
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.host.adapters import VectorModel
+from mteb_morph_analogy.host.metadata import PROMPT
+
+if TYPE_CHECKING:
+    from mteb_morph_analogy.vectors.table import Vectors
+
+
+class WordTask(AbsTask):
+    """A test on single words, scored by the same code as in `morph-analogy evaluate`."""
+
+    abstask_prompt = PROMPT
+    method: ClassVar[str]
+    read: ClassVar[Callable[[], AnyTest]]
+    candidates: ClassVar[Sequence[str] | None] = None
+    """For an analogy file, the possible answers."""
+    language: ClassVar[str | None] = None
+    """For a file, which does not state its own."""
+
+    def __init__(self, seed: int = 42, **kwargs: Any) -> None:
+        # Unlike mteb's own tasks, leave the global random generators alone: an import makes these instances.
+        self.seed = seed
+        self.rng_state, self.np_rng = random.Random(seed), np.random.default_rng(seed)
+        self.hf_subsets = self.metadata.hf_subsets
+
+    def load_data(self, *args: Any, **kwargs: Any) -> None:
+        if not self.data_loaded:
+            self.dataset = {"default": {"test": type(self).read()}}
+            self.data_loaded = True
+
+    def _evaluate_subset(
+        self,
+        model: Any,
+        data_split: Any,
+        *,
+        hf_split: str,
+        hf_subset: str,
+        encode_kwargs: Any,
+        prediction_folder: Path | None = None,
+        **kwargs: Any,
+    ) -> dict[str, Any]:
+        from mteb_morph_analogy.scoring import Correlation, score
+
+        result = score(
+            data_split,
+            self._vectors(model, data_split, encode_kwargs),
+            self.method,
+            candidates=self.candidates,
+            language=self.language,
+            predictions=prediction_folder is not None,
+        )
+        if prediction_folder is not None:
+            predictions: Any = {"cosines": result.cosines} if isinstance(result, Correlation) else result.predictions
+            # mteb would add them to a file that another model left, under that model's name.
+            self._predictions_path(prediction_folder).unlink(missing_ok=True)
+            self._save_task_predictions(predictions, model, prediction_folder, hf_split=hf_split, hf_subset=hf_subset)
+        return result.to_dict()
+
+    def _vectors(self, model: Any, test: AnyTest, encode_kwargs: dict[str, Any]) -> "Vectors":
+        from mteb_morph_analogy.host.encoding import HostEncoder
+        from mteb_morph_analogy.host.memory import remembered_rows
+        from mteb_morph_analogy.host.wide import narrowed
+        from mteb_morph_analogy.scoring import words_to_encode
+        from mteb_morph_analogy.vectors.table import Vectors
+
+        if isinstance(model, VectorModel):
+            return model.vectors
+        if not hasattr(model, "encode"):
+            raise InputError(f"{self.metadata.name} needs a model that gives one vector for a word")
+        words = list(dict.fromkeys(self.candidates)) if self.candidates else words_to_encode(test, self.method)
+        encoder = HostEncoder(model, self.metadata, encode_kwargs)
+        rows = remembered_rows(encoder, words, self.metadata.revision)
+        return Vectors(words, narrowed(rows, words, self._words(test)), encoder.name)
+
+    def _words(self, test: AnyTest) -> list[str]:
+        """The distinct words of the questions."""
+        from mteb_morph_analogy.scoring import words_to_encode
+
+        if isinstance(test, Dataset) and self.method != "contrast":
+            return list(dict.fromkeys(word for s in test.sections for pair in s.pairs for word in pair[:2]))
+        return words_to_encode(test, self.method)
+
+    def calculate_descriptive_statistics(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """Worked out from the data each time, and written nowhere."""
+        return {"test": self._calculate_descriptive_statistics_from_split("test")}
+
+    def _calculate_descriptive_statistics_from_split(self, split: str, *args: Any, **kwargs: Any) -> Any:
+        from mteb.abstasks._statistics_calculation import calculate_text_statistics
+
+        test = type(self).read()
+        statistics: dict[str, Any] = {"text_statistics": calculate_text_statistics(self._words(test))}
+        if isinstance(test, Relatedness | Synonyms):
+            return {"num_samples": len(test.pairs if isinstance(test, Relatedness) else test.questions), **statistics}
+        if self.method == "contrast":
+            rules = {question.rule for question in test.contrasts}
+            return {"num_samples": len(test.contrasts), "num_sections": len(rules), **statistics}
+        pairs = sum(len(section.pairs) for section in test.sections)
+        if candidates := self.candidates or test.vocabulary:
+            statistics["candidate_statistics"] = calculate_text_statistics(list(candidates))
+        questions = pairs if self.method == "centroid" else sum(section.size for section in test.sections)
+        return {"num_samples": questions, "num_sections": len(test.sections), "num_pairs": pairs, **statistics}
