@@ -10,18 +10,20 @@ from mteb_morph_analogy.dataset import analogies, similarity, store
 from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath, open_text
+from mteb_morph_analogy.files import MANIFEST, StrPath
 from mteb_morph_analogy.hub_ids import hub_id
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.tables import is_json, read_lines, read_table
 
 
 def load(spec: StrPath) -> AnyTest:
-    """Load a bundled language, a generated or BATS folder, a Hub id, or an analogy, relatedness or synonym file.
-
-    A language code always means the bundled dataset; write `./eng` for a folder of that name.
-    """
+    """Load a bundled language, a generated or BATS folder, a Hub id, or an analogy, relatedness or synonym file."""
     if bundled := _bundled(spec):
+        if Path(spec, MANIFEST).exists() and not bundled.samefile(spec):
+            raise InputError(
+                f"{spec!r} is both a bundled language and a dataset here; "
+                f"write ./{spec} for the folder, or the language's other code (such as en for eng) for the bundled one"
+            )
         return store.read(bundled)
     if name := hub_id(spec):
         from mteb_morph_analogy.dataset.hub import download
@@ -62,9 +64,8 @@ def _read_file(path: Path) -> AnyTest:
     if not path.is_file():
         raise InputError("is a pipe or a device; save the test as a file", path)
     start = [text for _, text in islice(read_lines(path), 20)]
-    if is_json("".join(start)):
-        with open_text(path) as lines:
-            return similarity.read_synonym_json(path, lines)
+    if is_json(path, "".join(start)):
+        return similarity.read_synonym_json(path)
     if similarity.is_numbered(start):
         return similarity.read_numbered(path)
     table = read_table(path, analogies.COLUMN_NAMES | similarity.COLUMN_NAMES)
@@ -72,6 +73,6 @@ def _read_file(path: Path) -> AnyTest:
         return similarity.read_synonym_table(table, key)
     if (rating := similarity.rating_column(table)) is not None:
         return similarity.read_relatedness(table, rating)
-    if len(table.word_columns) > 4 and not analogies.word_columns(table):
+    if len(table.word_columns) > 4 and len(table.sample) > len(table.titles) and not analogies.word_columns(table):
         return similarity.read_synonym_table(table, None)
     return analogies.read_analogies(table)

@@ -17,6 +17,7 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.files import StrPath, open_text
 
 _SAMPLE = 1000
+_LIST_HEADERS = ("word", "words", "token", "tokens", "vocabulary")
 _LONGEST_LINE = 100_000
 # Direction marks, byte-order marks, zero-width spaces and DOS's end-of-file mark. Joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\x1a\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -113,7 +114,9 @@ def read_table(path: StrPath, names: Collection[str]) -> Table:
     """Read cells separated by tabs, semicolons, commas, bars or spaces. `names` are those that a header may have."""
     lines = read_lines(path)
     head = list(islice(lines, _SAMPLE))
-    if head and re.fullmatch(r'"?sep=.?"?\s*', head[0][1]):
+    if not head:
+        raise InputError("is empty; check that it was saved", path)
+    if re.fullmatch(r'"?sep=.?"?\s*', head[0][1]):
         del head[0]
     separator = _separator([text for _, text in head if not _NOTE.match(text)] or [text for _, text in head])
     top = list(_rows(head, separator, 0))
@@ -181,8 +184,9 @@ def _rows(lines: Iterable[tuple[int, str]], separator: str, width: int) -> Itera
     for number, line in lines:
         cells = _split(line, separator)
         is_note = _NOTE.match(line) is not None
-        if len(cells) == 1 and separator == "\t" and not is_note and len(typed := _split(line, " ")) == width:
-            cells = typed  # spaces typed in place of tabs
+        if len(cells) < width and not is_note and (separator == " " or (separator == "\t" and len(cells) == 1)):
+            typed = line.split()  # spaces in place of tabs, or non-breaking spaces in place of either
+            cells = typed if len(typed) == width else cells
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -205,34 +209,52 @@ def _number_columns(rows: list[Row], width: int) -> list[int]:
 
 def _find_start(top: list[Row], width: int, separator: str, names: Collection[str]) -> tuple[int, Row | None]:
     """The position of the first row of data, and the header above it."""
-
-    def is_full(row: Row) -> bool:
-        return len(row.cells) == width if separator == " " else sum(map(bool, row.cells)) >= min(filled, 2)
-
     filled = _commonest(sum(map(bool, row.cells)) for row in top if not row.is_note)
-    first = next((i for i, row in enumerate(top) if not row.is_note and is_full(row)), 0)
+
+    def is_full(cells: list[str]) -> bool:
+        if separator != " ":
+            return sum(map(bool, cells)) >= min(filled, 2)
+        has_phrase = len(cells) > width > 1 and (is_number(cells[0]) or is_number(cells[-1]))
+        return len(cells) == width or (has_phrase and bool(_number_columns(top, width)))
+
+    first = next((i for i, row in enumerate(top) if not row.is_note and is_full(row.cells)), 0)
     numeric = _number_columns([row for row in top[first + 1 :] if not row.is_note], width)
     # Further down a list of words or pairs, a row that reads like a header is data.
     for i, row in enumerate(top[: first + (10 if numeric or filled > 2 else 1)]):
-        known = {name for name in _names(row) if name in names}
         in_line = len(row.cells) == width or (separator != " " and not row.is_note)
-        if in_line and len(known) >= min(filled, 2) and 3 * len(known) > min(filled, 5):
+        has_figure = any(is_number(row.cells[column]) for column in numeric[:1] if column < len(row.cells))
+        in_section = filled > 2 and row.cells[0] and sum(other.cells[0] == row.cells[0] for other in top[:12]) > 2
+        if in_line and not (has_figure or in_section) and _names_columns(row, names if filled > 1 else ()):
             return i + 1, row
-    if numeric and len(top[first].cells) >= width:
-        labels = [_names(top[first])[i] for i in numeric if not is_number(top[first].cells[i])]
-        if set(labels) - {"", "na", "nan", "null", "none"}:
-            return first + 1, top[first]
+    if top and _labels_columns(top[first], width, numeric):
+        return first + 1, top[first]
     return first, None
 
 
-def is_json(start: str) -> bool:
-    """Whether text that begins so is JSON objects."""
-    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', start))
+def _names_columns(row: Row, names: Collection[str]) -> bool:
+    found = [name for name in _names(row) if name and not name.isdecimal()]
+    if not names:
+        return len(found) == 1 and found[0] in _LIST_HEADERS
+    known = len(set(found).intersection(names))
+    return known > 2 or (known == 2 and len(found) < 4)
 
 
-def json_rows(lines: Iterable[str], path: StrPath) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The objects of a JSON Lines file, with their line numbers."""
-    for number, line in enumerate(lines, 1):
+def _labels_columns(row: Row, width: int, numeric: list[int]) -> bool:
+    """A header in any language has a word above a column of numbers, or numbers one word: Wort 1, Wort 2."""
+    labels = _names(row)
+    above_numbers = {labels[i] for i in numeric if len(labels) >= width and not is_number(row.cells[i])}
+    numbered = [f"{labels[0][:-1]}{i}" for i in range(1, len(labels) + 1)]
+    return bool(above_numbers - {"", "na", "nan", "null", "none"}) or (width > 1 and labels == numbered)
+
+
+def is_json(path: StrPath, start: str) -> bool:
+    """Whether a file that begins so is meant as JSON objects."""
+    return bool({".jsonl", ".ndjson"} & set(Path(path).suffixes) or re.match(r'\s*(?:\[\s*)?\{\s*"', start))
+
+
+def json_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The object on each numbered line."""
+    for number, line in lines:
         if line := line.strip().strip("\ufeff\x1a"):
             try:
                 row = json.loads(line, strict=False)

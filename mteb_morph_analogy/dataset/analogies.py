@@ -28,6 +28,8 @@ _LAYOUTS = (
     ("source", "target"),
     ("word1", "word2"),
     ("base", "derived"),
+    ("lemma", "form"),
+    ("singular", "plural"),
 )
 COLUMN_NAMES = frozenset(_SECTION).union(*_LAYOUTS)
 _TEXT_ENDINGS = {".txt", ".tsv", ".csv"}
@@ -93,12 +95,14 @@ def read_analogies(table: Table) -> Dataset:
                 table.path,
                 row.line,
             )
-    if not used or 2 * len(unusable) > used:
+    if not (used or unusable):
+        raise InputError("holds no questions or pairs", table.path)
+    if 2 * len(unusable) > used:
         raise InputError(
             f"{len(unusable):,} of {used + len(unusable):,} lines do not hold {len(columns)} words; "
             "separate the words of every line in the same way, by tabs if some are phrases",
             table.path,
-            unusable[0] if unusable else None,
+            unusable[0],
         )
     sections = [
         Section(name, list(known), listed=np.array(questions[name], np.intp).reshape(-1, 2) if questions else None)

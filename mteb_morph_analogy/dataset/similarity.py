@@ -1,7 +1,6 @@
 """Files of rated word pairs, and of synonym questions."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -58,8 +57,8 @@ def read_relatedness(table: Table, rating: int) -> Relatedness:
 
 def answer_column(table: Table) -> int | None:
     """The column that says which option is right, if the table is a synonym test with a key."""
-    if table.column(_ITEM) is not None and (named := table.column(_ANSWER)) is not None:
-        return named
+    if table.header:
+        return None if table.column((*_ITEM, "option1", "choice1")) is None else table.column(_ANSWER)
     last = table.width - 1
     if sum(i < last for i in table.word_columns) < 3:
         return None
@@ -88,10 +87,10 @@ def read_synonym_table(table: Table, key: int | None) -> Synonyms:
     return _synonyms(rows, table.path)
 
 
-def read_synonym_json(path: StrPath, lines: Iterable[str]) -> Synonyms:
+def read_synonym_json(path: StrPath) -> Synonyms:
     """JSON Lines as in SweSAT, where a number as the answer counts from 0."""
     rows = []
-    for line, row in json_rows(lines, path):
+    for line, row in json_rows(read_lines(path), path):
         fields = {name.strip().lower(): value for name, value in row.items()}
         word, options, answer = (
             next((fields[name] for name in names if name in fields), None) for names in (_ITEM, _OPTIONS, _ANSWER)

@@ -64,8 +64,9 @@ def _file_texts(path: Path, column: str) -> Iterator[str]:
         start = stream.read(_PIECE)
         if "\0" in start:
             raise InputError("is not UTF-8 text; unpack it if it is an archive, or save it as UTF-8", path)
-        if is_json(start):
-            for line, row in json_rows(chain(io.StringIO(start + stream.readline()), stream), path):
+        if is_json(path, start):
+            lines = chain(io.StringIO(start + stream.readline()), stream)
+            for line, row in json_rows(enumerate(lines, 1), path):
                 _check_column(column, row, path, line)
                 yield _document(row[column], column, path, line)
         else:

@@ -119,6 +119,8 @@ def read_tags(path: StrPath) -> dict[str, set[str]]:
                 tags[normalize(token.form)].add(token.part_of_speech)
     else:
         words, named = _word_column(table), table.column(_TAG)
+        if named == words:
+            raise InputError("has tags but no words; add a column called `word`", path)
         for row in table.rows:
             others = [cell for i, cell in enumerate(row.cells) if i != words and i not in table.number_columns]
             found = re.findall(r"[^\s,;|/]+", " ".join(others) if named is None else row.cells[named])
