@@ -3,7 +3,7 @@
 import numpy as np
 
 from mteb_morph_analogy.scoring.candidates import Candidates
-from mteb_morph_analogy.scoring.search import Scores
+from mteb_morph_analogy.scoring.questions import Scores
 from mteb_morph_analogy.vectors.table import Indices
 
 # Of a source, a target and a random word: vecto counts each source four times, and then balances the classes.

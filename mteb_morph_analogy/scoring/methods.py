@@ -10,7 +10,7 @@ from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.lrcos import probability, target_classifiers
 from mteb_morph_analogy.scoring.pairs import FoundPairs
-from mteb_morph_analogy.scoring.search import Questions, Scores, Term
+from mteb_morph_analogy.scoring.questions import Questions, Scores, Term
 from mteb_morph_analogy.vectors.table import Indices
 
 DEPTH = 10

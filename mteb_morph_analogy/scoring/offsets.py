@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mteb_morph_analogy.scoring.candidates import Candidates
-from mteb_morph_analogy.scoring.search import TIE, Scores
+from mteb_morph_analogy.scoring.questions import TIE, Scores
 from mteb_morph_analogy.vectors.table import Indices
 
 _MOST_SHUFFLES = 50
