@@ -242,7 +242,8 @@ def _names_columns(row: Row, names: Collection[str]) -> bool:
 def _labels_columns(row: Row, width: int, numeric: list[int]) -> bool:
     """A header in any language has a word above a column of numbers, or numbers one word: Wort 1, Wort 2."""
     labels = _names(row)
-    above_numbers = {labels[i] for i in numeric if len(labels) >= width and not is_number(row.cells[i])}
+    in_line = len(labels) == width or (len(labels) > width and not is_number(row.cells[-1]))
+    above_numbers = {labels[i] for i in numeric if in_line and not is_number(row.cells[i])}
     numbered = [f"{labels[0][:-1]}{i}" for i in range(1, len(labels) + 1)]
     return bool(above_numbers - {"", "na", "nan", "null", "none"}) or (width > 1 and labels == numbered)
 

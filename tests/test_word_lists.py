@@ -33,7 +33,7 @@ def test_word_lists(saved, text):
 
 
 def test_phrases_and_signs_are_entries(saved):
-    entries = ["New York", "#", "ice cream", "#tag", '"', ",", ":", "null", "1999", "word", "it's"]
+    entries = ["New York", "the", "#", "ice cream", "#tag", '"', ",", ":", "null", "1999", "word", "it's"]
     assert read_word_list(saved("\n".join(entries))).words == entries
 
 

@@ -61,7 +61,7 @@ def read(path: StrPath, start: bytes, limit: int | None) -> Vectors:
         wanted = islice(_new_words(entries, words, promised, path), limit)
         while block := list(islice(wanted, _NUMBERS_PER_BLOCK // (dimensions or 1))):
             check_size(len(words), dimensions, path)
-            data += b"".join(entry[2] for entry in block) if binary else _parse(block, path).data
+            data += b"".join(entry[2] for entry in block) if binary else _parse(block, path)
             bar.update(len(block))
     if not words:
         raise InputError("holds no vectors; each line should be a word and its numbers", path)
@@ -123,12 +123,16 @@ def _split_odd_line(line: bytes, dimensions: int, path: StrPath, number: int) ->
     return word.decode(), b" ".join(numbers).decode()
 
 
-def _parse(block: list[_Entry], path: StrPath) -> Floats:
+def _parse(block: list[_Entry], path: StrPath) -> bytes:
+    """All the block's numbers as float32. Buffers go in and out, since pyarrow's converters would import pandas."""
+    text = " ".join(entry[2] for entry in block).encode()
+    buffers = [None, pa.py_buffer(np.array([0, len(text)], np.int32)), pa.py_buffer(text)]
     try:
-        return pc.split_pattern(pa.array([entry[2] for entry in block]), " ").flatten().cast(pa.float32()).to_numpy()
+        numbers = pc.split_pattern(pa.Array.from_buffers(pa.binary(), 1, buffers), " ").values.cast(pa.float32())
+        return numbers.buffers()[1][: 4 * len(numbers)].to_pybytes()
     except pa.ArrowInvalid as error:
         if len(block) > 1:
-            return np.concatenate([_parse([entry], path) for entry in block])
+            return b"".join(_parse([entry], path) for entry in block)
         raise InputError(f"has something else in a number's place ({error}); mend it", path, block[0][0]) from None
 
 
