@@ -215,7 +215,7 @@ def _find_start(top: list[Row], width: int, separator: str, names: Collection[st
         if separator != " ":
             return sum(map(bool, cells)) >= min(filled, 2)
         has_phrase = len(cells) > width > 1 and (is_number(cells[0]) or is_number(cells[-1]))
-        return len(cells) == width or (has_phrase and bool(_number_columns(top, width)))
+        return width in (len(cells), len(" ".join(cells).split())) or (has_phrase and bool(_number_columns(top, width)))
 
     first = next((i for i, row in enumerate(top) if not row.is_note and is_full(row.cells)), 0)
     numeric = _number_columns([row for row in top[first + 1 :] if not row.is_note], width)

@@ -36,7 +36,7 @@ LAYOUTS = {
     "credit": "\ufeff# Someone, et al. (2013)\n" + GOOGLE.replace("\n", "\r\n"),
     "bare CR": GOOGLE.replace("\n", "\r"),
     "not NFC, direction marks": GOOGLE.replace("é", "e\u0301").replace("dog ", "\u202adog\u202c "),
-    "non-breaking spaces": GOOGLE.replace("dog dogs ", "dog\xa0dogs\xa0"),
+    "non-breaking spaces": GOOGLE.replace("s r", "s\xa0r"),
     "subs2vec": "# Someone (2013)\na1\ta2\tb1\tb2\n" + GOOGLE.replace(" ", "\t").replace(":\t", "# "),
     "spreadsheet": GOOGLE.replace(" ", ";").replace("\n", ";;\n;;;;;\n"),
     "vecto": ",type,word1,word2,word3,target\n" + "".join(f"{i},{r.replace(' ', ',')}\n" for i, r in enumerate(ROWS)),
@@ -176,6 +176,11 @@ def test_without_a_key_the_first_option_is_right(read):
 def test_faults_are_named(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_an_empty_json_lines_file(read):
+    with pytest.raises(InputError, match="holds no questions"):
+        read("", "test.jsonl")
 
 
 def test_load_dataset_refuses_the_other_kinds(tmp_path):

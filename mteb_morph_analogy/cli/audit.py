@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(result.to_dict(), ensure_ascii=False))
         return
     rows = [
-        [s.pairs, *map(_percent, (s.coverage, s.confirmed_share, s.purity and s.purity.share)), s.name]
+        [s.pairs, *map(_percent, (s.coverage, s.confirmed_share, s.purity.share if s.purity else None)), s.name]
         + ([f"{s.purity.source}, {s.purity.read} pairs: {s.purity.reading}"] if s.purity else [""])
         for s in result.sections
     ]

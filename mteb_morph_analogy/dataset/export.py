@@ -95,7 +95,7 @@ def _write_bats(dataset: Dataset, folder: Path) -> None:
     _write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=1)])
 
 
-_WRITERS: dict[str, Callable[[Dataset, Path], None]] = {
+_WRITERS: dict[str, Callable[[Dataset, Path], object]] = {
     "hub": store.write_into,
     "google": lambda dataset, path: _write_lines(path, _question_lines(dataset, Section.questions)),
     "centroid": lambda dataset, path: _write_lines(path, _question_lines(dataset, _from_most_typical)),

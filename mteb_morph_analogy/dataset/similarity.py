@@ -88,8 +88,8 @@ def read_synonym_table(table: Table, key: int | None) -> Synonyms:
 
 
 def read_synonym_json(path: StrPath) -> Synonyms:
-    """JSON Lines as in SweSAT, where a number as the answer counts from 0."""
-    rows = []
+    """JSON Lines as in SweSAT, where a `label` counts from 0."""
+    rows, first = [], None
     for line, row in json_rows(read_lines(path), path):
         fields = {name.strip().lower(): value for name, value in row.items()}
         word, options, answer = (
@@ -98,7 +98,8 @@ def read_synonym_json(path: StrPath) -> Synonyms:
         if not (isinstance(options, list) and all(isinstance(text, str) for text in (word, *options))):
             raise InputError("should have `item`, a list of `candidate_answers` and `label`; mend it", path, line)
         rows.append((line, str(word).strip(), [option.strip() for option in options], answer))
-    return _synonyms(rows, path, first=0 if "label" in fields else None)
+        first = 0 if "label" in fields else first
+    return _synonyms(rows, path, first)
 
 
 def is_numbered(lines: list[str]) -> bool:
