@@ -13,6 +13,7 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.loading import load
 from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
+from mteb_morph_analogy.scoring.lookup import first_positions
 from mteb_morph_analogy.scoring.request import checked_method, words_used
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
@@ -82,13 +83,22 @@ def _fixed_vectors(model: Any, limit: int | None) -> Vectors | None:
         is_file = not path.is_dir() and (path.exists() or not isinstance(model, str))
         return read_vectors(path, limit) if is_file else None
     if isinstance(model, tuple | list):
-        if len(model) != 2 or isinstance(model[0], str):
-            raise InputError(f"got a {type(model).__name__} of {len(model)} items as the model; give (words, array)")
-        return Vectors([str(word) for word in model[0]], np.asarray(model[1]))
+        return _words_and_array(model)
     keyed = getattr(model, "wv", model)
     if hasattr(keyed, "index_to_key"):
         return Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(model).__name__)
     return None
+
+
+def _words_and_array(model: Sequence[Any]) -> Vectors:
+    """Of a word that is listed twice, the first row counts."""
+    try:
+        words, array = model
+        vectors = Vectors([str(word) for word in words], np.asarray(array, dtype=np.float32))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the model is not (words, array), with a row of numbers for each word: {error}") from None
+    first = first_positions(vectors.words)
+    return vectors if len(first) == len(vectors.words) else vectors.take(sorted(first.values()))
 
 
 def _encoder(model: Any) -> WordEncoder:

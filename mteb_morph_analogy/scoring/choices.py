@@ -11,8 +11,8 @@ from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.intervals import Outcomes
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.offsets import directions
-from mteb_morph_analogy.scoring.results import Mistake
 from mteb_morph_analogy.scoring.questions import TIE
+from mteb_morph_analogy.scoring.results import Mistake
 from mteb_morph_analogy.scoring.summary import Marked, frequency_bands, sample_errors, summarize
 from mteb_morph_analogy.vectors.table import Indices
 

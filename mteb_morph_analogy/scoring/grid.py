@@ -41,7 +41,7 @@ class Grid(ABC):
         self.width = len(self.shown.words)
         self.cells = row_of * self.width + column_of
         """Where the questions are."""
-        self.words = np.union1d(self.shown.words, self.asked.words)
+        self.words = np.union1d(self.shown.needs, self.asked.needs)
 
         self._barred = [self._own_words(term, section.own_words_allowed) for term in (self.shown, self.asked)]
         right = _entries([section.answers[pair] for pair in asked])
@@ -66,21 +66,33 @@ class Grid(ABC):
         """Tighten the bounds to the cells that are still open."""
         groups = np.minimum.reduceat(self.floors, np.arange(0, len(self.floors), self.group_size))
         self._group_floors = groups.reshape(len(self.asked.words), -1)
-        self._row_floors = self._group_floors.min(axis=1, keepdims=True)
-        self.open = bool(self._row_floors.min() < np.inf)
+        row_floors = self._group_floors.min(axis=1)
+        self.open = np.flatnonzero(row_floors < np.inf)
+        """The asked pairs that have an open cell."""
+        self._row_floors = row_floors[self.open, None]
+        rows, barred = self._barred[1][:, row_floors[self._barred[1][0]] < np.inf]
+        self._open_term, self._open_barred = (
+            self.asked.take(self.open),
+            np.stack([self.open.searchsorted(rows), barred]),
+        )
+
+    def needs(self) -> Indices:
+        """The words whose cosines the open cells take."""
+        return np.concatenate([self.shown.needs, self._open_term.needs])
 
     def scan(self, cosines: Cosines, block: Scores, columns: Indices) -> None:
         """Find the rivals among the candidates at the sorted `columns`, whose vectors are `block`."""
-        shown, asked = self._terms(cosines, block, columns)
+        shown = _values(self.shown, self._barred[0], cosines, block, columns)
+        asked = _values(self._open_term, self._open_barred, cosines, block, columns)
         size, groups = self.group_size, self.width // self.group_size
         ceilings = shown.reshape(groups, size, -1).max(axis=1)
         passing = (asked + ceilings.max(axis=0) if self.shown.words.size else asked) >= self._row_floors
-        hopefuls = np.flatnonzero(passing)
+        hopefuls = _where(passing)
         if not len(hopefuls):
             return
         rows = hopefuls // len(columns)
         kept, places = renumber(hopefuls - rows * len(columns))
-        own = asked.take(hopefuls)
+        rows, own = self.open.take(rows), asked.take(hopefuls)
         ceilings, shown, floors = ceilings.T[kept], shown.T[kept].reshape(-1, size), self.floors.reshape(-1, size)
 
         for part in _slices(len(rows), groups):
@@ -116,16 +128,9 @@ class Grid(ABC):
             part = columns[start : start + step]
             block = self.candidates.vectors(part).astype(np.float64)
             here = np.flatnonzero((places >= start) & (places < start + step))
-            yield *self._terms(rows_of(self.words, probes @ block.T), block, part), here, places[here] - start
-
-    def _terms(self, cosines: Cosines, block: Scores, columns: Indices) -> tuple[Scores, Scores]:
-        """The shown and the asked terms; minus infinity where a candidate cannot be a rival."""
-        terms = self.shown.values(cosines, block), self.asked.values(cosines, block)
-        for values, (pairs, barred) in zip(terms, self._barred, strict=True):
-            at = columns[:-1].searchsorted(barred)
-            here = columns[at] == barred
-            values[pairs[here], at[here]] = -np.inf
-        return terms
+            cosines = rows_of(self.words, probes @ block.T)
+            shown = _values(self.shown, self._barred[0], cosines, block, part)
+            yield shown, _values(self.asked, self._barred[1], cosines, block, part), here, places[here] - start
 
     def _own_words(self, term: Term, allowed: bool) -> Indices:
         spellings = self.candidates.lookup.spellings
@@ -214,15 +219,35 @@ def _grouped(term: Term | None, pairs: Indices, candidates: Candidates) -> tuple
     return term.take(distinct[filled]), size, np.argsort(order)[position]
 
 
+def _values(term: Term, barred: Indices, cosines: Cosines, block: Scores, columns: Indices) -> Scores:
+    """A term for the candidates at the sorted `columns`; minus infinity where one cannot be a rival."""
+    values = term.values(cosines, block)
+    at = columns[:-1].searchsorted(barred[1])
+    here = columns[at] == barred[1]
+    values[barred[0, here], at[here]] = -np.inf
+    return values
+
+
 def _reaching(
     terms: Scores, term_rows: Indices, own: Scores, floors: Scores, floor_rows: Indices
 ) -> tuple[Indices, Indices, Scores]:
     """Add each of `own` to a row of terms. Gives where the sums reach the matching rows of floors, and the sums."""
     sums = terms.take(term_rows, axis=0)
     sums += own[:, None]
-    hits = np.flatnonzero(sums >= floors.take(floor_rows, axis=0))
+    hits = _where(sums >= floors.take(floor_rows, axis=0))
     rows = hits // sums.shape[1]
     return rows, hits - rows * sums.shape[1], sums
+
+
+def _where(mask: NDArray[np.bool_]) -> Indices:
+    """np.flatnonzero for a mask that is nearly all false, eight entries at a time."""
+    flat = mask.ravel()
+    if len(flat) % 8:
+        return flat.nonzero()[0]
+    eights = flat.view(np.uint64)
+    some = (eights != 0).nonzero()[0]
+    within = eights.take(some).view(np.bool_).nonzero()[0]
+    return some.take(within >> 3) * 8 + (within & 7)
 
 
 def _entries(lists: Sequence[Sequence[int]]) -> Indices:
@@ -232,5 +257,5 @@ def _entries(lists: Sequence[Sequence[int]]) -> Indices:
 
 
 def _slices(rows: int, row_size: int) -> Iterator[slice]:
-    step = max(_SUMS_AT_ONCE // row_size, 1)
+    step = max(_SUMS_AT_ONCE // row_size // 8, 1) * 8
     return (slice(start, start + step) for start in range(0, rows, step))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from mteb_morph_analogy.languages import Language, normalize
 
@@ -39,7 +40,7 @@ class Lookup:
 
     def assign(self, words: Sequence[str]) -> list[int]:
         """A position of its own for each word, or MISSING. The closest spelling has the first claim."""
-        exact = _first_positions(self.words)
+        exact = first_positions(self.words)
         rows = [exact.pop(word, MISSING) for word in words]
         taken = {MISSING, *rows}
         for loosely in (False, True):
@@ -76,12 +77,12 @@ class Lookup:
 
     @cached_property
     def _keys(self) -> list[str]:
-        plain = not (self._case_sensitive or self._turkic)
-        return [word.lower() if plain and word.isascii() else self._key(word) for word in self.words]
+        keys = self._key("\n".join(self.words)).split("\n")
+        return keys if len(keys) == len(self.words) else [self._key(word) for word in self.words]
 
     @cached_property
     def _first(self) -> dict[str, int]:
-        return _first_positions(self._keys)
+        return first_positions(self._keys)
 
     @cached_property
     def _later(self) -> dict[str, list[int]]:
@@ -96,9 +97,9 @@ class Lookup:
     def _unusual(self) -> dict[str, list[int]]:
         """The words with optional marks, or with letters that capitals lose, by their spelling without them."""
         unusual: dict[str, list[int]] = {}
-        for row, key in enumerate(self._keys):
-            if not key.isascii() and (loose := _loose(normalize(key))) != key:
-                unusual.setdefault(loose, []).append(row)
+        for key in filterfalse(str.isascii, self._keys):
+            if (loose := _loose(normalize(key))) != key:
+                unusual.setdefault(loose, []).extend(self._rows(key))
         return unusual
 
     @cached_property
@@ -111,5 +112,5 @@ def _loose(key: str) -> str:
     return key.casefold().replace("ı", "i")
 
 
-def _first_positions(words: Sequence[str]) -> dict[str, int]:
+def first_positions(words: Sequence[str]) -> dict[str, int]:
     return dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))

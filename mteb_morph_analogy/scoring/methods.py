@@ -43,10 +43,13 @@ def pose(section: Section, found: FoundPairs, candidates: Candidates, method: st
     covered = found.askable & (len(found.examples) > (left_out != MISSING))
     if not covered.any():
         term = Term(_itself, sources)
-    elif method == "centroid":
-        term = Term(np.add, sources, _mean_offsets(found.examples, left_out, candidates))
     else:
-        term = Term(_weighted, sources, target_classifiers(found.examples, candidates)[left_out])
+        c = np.pad(candidates.vectors(sources[:, 0]), ((0, 0), (0, 1)))
+        if method == "centroid":
+            term = Term(_itself, sources, (c + _mean_offsets(found.examples, left_out, candidates))[:, None])
+        else:
+            classifiers = target_classifiers(found.examples, candidates)[left_out]
+            term = Term(_weighted, sources, np.stack([c, classifiers], axis=1))
     return Posed(np.arange(len(sources))[:, None], covered, _each_pair(term, found, covered, DEPTH))
 
 

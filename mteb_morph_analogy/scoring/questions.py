@@ -22,21 +22,26 @@ class Term:
     """What each pair of a section adds to a candidate's score."""
 
     formula: Callable[..., Scores]
-    """Takes the cosines with each column of `words`, and then the value of `linear`."""
+    """Takes the cosines with each column of `words`, or the values of `linear` in their place."""
     words: Indices
     """A row for each pair: the question's own words."""
     linear: Scores | None = None
-    """A row for each pair: weights for a candidate's vector, and last a constant."""
+    """For each pair, some rows of weights for a candidate's vector, each ending in a constant."""
+
+    @property
+    def needs(self) -> Indices:
+        """The words whose cosines it takes."""
+        return self.words.ravel() if self.linear is None else np.empty(0, np.intp)
 
     def take(self, pairs: Indices) -> "Term":
         return Term(self.formula, self.words[pairs], None if self.linear is None else self.linear[pairs])
 
     def values(self, cosines: Cosines, block: Scores) -> Scores:
         """A row for each pair, and a column for each vector of the block."""
-        parts = [cosines(column) for column in self.words.T]
-        if self.linear is not None:
-            linear = self.linear.astype(block.dtype)
-            parts.append(linear[:, :-1] @ block.T + linear[:, -1:])
+        if self.linear is None:
+            parts = [cosines(column) for column in self.words.T]
+        else:
+            parts = [rows[:, :-1] @ block.T + rows[:, -1:] for rows in self.linear.astype(block.dtype).swapaxes(0, 1)]
         return self.formula(*parts) if parts else np.zeros((len(self.words), len(block)), block.dtype)
 
 

@@ -9,8 +9,8 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.intervals import Interval
 from mteb_morph_analogy.scoring.lookup import MISSING
-from mteb_morph_analogy.scoring.results import Correlation
 from mteb_morph_analogy.scoring.questions import TIE, Scores
+from mteb_morph_analogy.scoring.results import Correlation
 
 _RESAMPLES = 1_000
 _PAIRS_AT_ONCE = 1_000

@@ -43,6 +43,8 @@ def score(
     dataset = test if isinstance(test, Dataset) else Dataset(test.name, ())
     code = language or dataset.language
     policy = languages.language(code) if code else None
+    if candidates is not None and not len(candidates):
+        raise InputError("the list of candidates is empty")
     stated = dataset.vocabulary if candidates is None else candidates
     as_spelt = candidates is None and dataset.vocabulary is not None
     pool = Candidates(vectors, stated, words_used(test, candidates, limit), policy, case_sensitive, as_spelt)

@@ -23,6 +23,7 @@ _GRID_CELLS = 1 << 22
 _PASS_CELLS, _PASS_WORDS = 1 << 23, 1 << 13
 _TABLE_CELLS, _TERM_CELLS = 1 << 23, 1 << 19
 _FIRST_BLOCK, _WIDEST_BLOCK = 16, 8000
+_SETTLE_AFTER = 1.1  # times the candidates seen when the bounds were last tightened
 
 
 def rank_answers(sections: Sequence[Questions], candidates: Candidates) -> list[NDArray[np.int8]]:
@@ -53,7 +54,7 @@ def _search(sections: Sequence[Questions], candidates: Candidates, kind: type[_G
             words.update(grid.words.tolist())
             cells, left = cells + len(grid.bars), left - len(members)
             if not left or cells >= _PASS_CELLS or len(words) >= _PASS_WORDS:
-                _sweep([grid for *_, grid in batch], np.array(sorted(words)), candidates)
+                _sweep([grid for *_, grid in batch], candidates)
                 yield from batch
                 batch, words, cells = [], set(), 0
 
@@ -73,23 +74,27 @@ def _split(section: Questions, members: Indices) -> Iterator[Indices]:
         yield from _split(section, half)
 
 
-def _sweep(grids: list[Grid], words: Indices, candidates: Candidates) -> None:
+def _sweep(grids: list[Grid], candidates: Candidates) -> None:
     """One pass over the candidates. Blocks start small, since a few candidates close the hopeless questions."""
+    words = np.unique(np.concatenate([grid.words for grid in grids]))
     probes = candidates.vectors(words)
     rows = max(max(grid.width, len(grid.asked.words)) for grid in grids)
-    widest = max(min(_TABLE_CELLS // max(probes.shape), _TERM_CELLS // rows, _WIDEST_BLOCK), _FIRST_BLOCK)
+    widest = max(min(_TABLE_CELLS // max(probes.shape), _TERM_CELLS // rows, _WIDEST_BLOCK) // 16 * 16, _FIRST_BLOCK)
     space = np.empty(len(words) * widest, np.float32)
     start = settled = 0
     with tqdm(total=len(candidates), desc="Searching", unit=" words", disable=None, delay=2, leave=False) as progress:
-        while start < len(candidates) and (grids := [grid for grid in grids if grid.open]):
+        while start < len(candidates) and (grids := [grid for grid in grids if len(grid.open)]):
+            needed = np.isin(words, np.concatenate([grid.needs() for grid in grids]))
+            if not needed.all():
+                words, probes = words[needed], probes[needed]
             columns = np.arange(start, min(start + min(max(2 * start, _FIRST_BLOCK), widest), len(candidates)))
             block = candidates.vectors(columns)
-            table = np.matmul(probes, block.T, out=space[: len(words) * len(block)].reshape(len(words), -1))
+            table = np.matmul(probes, block.T, out=space[: len(words) * len(block)].reshape(len(words), len(block)))
             for grid in grids:
                 grid.scan(rows_of(words, table), block, columns)
             start += len(block)
             progress.update(len(block))
-            if start >= 1.1 * settled:
+            if start >= _SETTLE_AFTER * settled:
                 settled = start
                 for grid in grids:
                     grid.settle()
