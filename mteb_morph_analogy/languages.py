@@ -18,6 +18,7 @@ _UNSPELT = regex.compile(
     "\u00ad\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+"
 )
 _FINAL_LETTERS = str.maketrans("ךםןףץς", "כמנפצσ")
+_TO_FINAL_LETTERS = {ordinary: final for final, ordinary in _FINAL_LETTERS.items()}
 _TURKIC_CAPITALS = str.maketrans("Iİ", "ıi")
 _SCRIPTS = (
     "Latn Cyrl Arab Hebr Deva Grek Armn Geor Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Mymr Khmr "
@@ -122,6 +123,15 @@ def normalize(text: str) -> str:
     ('כלב', True, 'किताबें')
     """
     return unicodedata.normalize("NFC", _UNSPELT.sub("", text))
+
+
+def with_final_letter(form: str) -> str:
+    """Give the last letter the shape that Hebrew and Greek use at the end of a word.
+
+    >>> with_final_letter("λόγοσ")
+    'λόγος'
+    """
+    return form[:-1] + form[-1:].translate(_TO_FINAL_LETTERS)
 
 
 def main_script(words: Sequence[str]) -> str:

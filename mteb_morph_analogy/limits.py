@@ -1,5 +1,7 @@
 """The sizes beyond which input is refused."""
 
+from mteb_morph_analogy.errors import InputError
+
 MAX_WORDS = 5_000_000
 """Words in one set of vectors."""
 
@@ -11,3 +13,10 @@ MAX_SECTION_PAIRS = 5_000
 
 MAX_WORD_LENGTH = 1_000
 """Characters in a word of a vector file, word list or analogy file."""
+
+MAX_SEED = 2**32 - 1
+
+
+def check_range(what: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise InputError(f"{what} must be from {least:,} to {most:,}, not {value:,}")

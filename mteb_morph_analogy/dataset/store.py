@@ -55,8 +55,8 @@ def save(dataset: Dataset, path: StrPath, overwrite: bool = False) -> None:
         write_into(dataset, draft)
 
 
-def write_into(dataset: Dataset, folder: Path) -> None:
-    """Write the tables, card and manifest. Files that are in the folder already are listed with them."""
+def write_into(dataset: Dataset, folder: Path) -> dict[str, Any]:
+    """Write the tables, card and manifest, and return that. Files that are in the folder already are listed with them."""
     if dataset.vocabulary is None or dataset.frequencies is None or dataset.language is None:
         raise InputError(f"{dataset.name} has no language or candidates of its own, so it cannot be a Hub dataset")
     (folder / "data").mkdir(parents=True)
@@ -79,6 +79,7 @@ def write_into(dataset: Dataset, folder: Path) -> None:
     (folder / CARD).write_text(render_card(replace(dataset, info=manifest)), encoding="utf-8", newline="\n")
     text = json.dumps(manifest, ensure_ascii=False, indent=1, sort_keys=True) + "\n"
     (folder / MANIFEST).write_text(text, encoding="utf-8", newline="\n")
+    return manifest
 
 
 def _batches(dataset: Dataset, config: str) -> Iterator[list[Any]]:

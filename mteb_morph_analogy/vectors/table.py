@@ -1,7 +1,7 @@
 """The data types that every source of vectors gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +12,8 @@ from mteb_morph_analogy.errors import InputError
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
+
+DEFAULT_WORDS = 30_000
 
 
 class WordEncoder(Protocol):
@@ -34,6 +36,8 @@ class Vectors:
     """Where they came from, for cards and results. Never a local path."""
     counts: NDArray[np.float64] | None = None
     """Each word's frequency, where more than its rank is known."""
+    word_source: str = ""
+    """The corpus or list that an encoder's words came from."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "matrix", np.asarray(self.matrix, dtype=np.float32))
@@ -49,7 +53,7 @@ class Vectors:
         """The given rows, in that order."""
         rows = np.asarray(rows, dtype=np.intp)
         counts = None if self.counts is None else self.counts[rows]
-        return Vectors([self.words[row] for row in rows], self.matrix[rows], self.name, counts)
+        return replace(self, words=[self.words[row] for row in rows], matrix=self.matrix[rows], counts=counts)
 
 
 def unit(matrix: NDArray[np.floating]) -> Floats:

@@ -1,0 +1,86 @@
+"""`morph-analogy generate`."""
+
+import argparse
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+from mteb_morph_analogy.cli.printing import print_table
+from mteb_morph_analogy.cli.sources import add_source_arguments, given
+from mteb_morph_analogy.errors import InputError
+
+if TYPE_CHECKING:
+    from mteb_morph_analogy.dataset.model import Dataset
+
+_INDUCING = ("language", "corpus", "vectors", "encoders", "words", "method", "max_tokens", "text_column")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    parser.add_argument("--overwrite", action="store_true", help="replace earlier output")
+    source = parser.add_argument_group("sources", "Each corpus, vector file and encoder is a witness.")
+    add_source_arguments(source)
+    source.add_argument("--vectors", action="append", metavar="FILE", help="word2vec, GloVe, fastText .vec or .npz")
+    source.add_argument("--encoder", action="append", dest="encoders", metavar="NAME", help="a model's name or folder")
+    source.add_argument("--method", choices=["witnesses", "thesis"], help="default: witnesses")
+    source.add_argument("--from", dest="earlier", metavar="DIR", help="instead, tune from a generated folder")
+
+    tuning = parser.add_argument_group("tuning")
+    many = {"nargs": "+", "action": "extend"}
+    for flag, options in {
+        "--rules": {
+            **many,
+            "metavar": "RULE",
+            "help": "such as suf::ly, one sense as suf::er#fast, a size as suf::ly=700",
+        },
+        "--kinds": {**many, "choices": ["suf", "pre", "inf"], "help": "choose only among these kinds of rule"},
+        "--sections": {"type": int, "metavar": "K", "help": "how many to choose (default: up to 24)"},
+        "--size": {"metavar": "N", "help": "pairs in each section, or `all` (default: up to 60)"},
+        "--candidates": {"type": int, "metavar": "N", "help": "default: 30000, or a vector file's first 100000"},
+        "--min-frequency": {"type": float, "metavar": "X", "help": "for both words of a pair: a count, or else a rank"},
+        "--max-frequency": {"type": float, "metavar": "X", "help": "likewise"},
+        "--frequencies": {"metavar": "FILE", "help": "take counts from this frequency list"},
+        "--bands": {"type": int, "metavar": "N", "help": "cut the questions into N equal bands of rising frequency"},
+        "--band-size": {"type": int, "metavar": "M", "help": "questions drawn from each band (default: 3000)"},
+        "--tags": {"metavar": "FILE", "help": "a word-to-tag table or CoNLL-U file"},
+        "--pos": {**many, "metavar": "TAG", "help": "keep pairs whose first word has one of these tags"},
+        "--typicality": {"choices": ["near", "far"], "help": "take the pairs nearest to or farthest from the centroid"},
+        "--seed": {"type": int, "metavar": "N", "help": "default: 0"},
+    }.items():
+        tuning.add_argument(flag, **options)  # type: ignore[arg-type]
+
+
+def run(args: argparse.Namespace) -> None:
+    from mteb_morph_analogy.dataset.tuning import Tuning
+    from mteb_morph_analogy.files import refuse_existing
+    from mteb_morph_analogy.generation import generate, induce
+
+    tuning, inducing = given(args, *(field.name for field in fields(Tuning))), given(args, *_INDUCING)
+    Tuning(**tuning)  # refused before the slow part, if at all
+    refuse_existing(args.out, args.overwrite)
+    if args.earlier and inducing:
+        raise InputError("--from reuses a finished induction, so it takes tuning options only")
+    if not args.earlier and not args.language:
+        raise InputError("give --language with --corpus, --vectors or --encoder; or give --from DIR")
+    source = args.earlier or induce(**inducing, **given(args, "candidates", "seed"))
+    if not args.earlier:
+        tuning.pop("candidates", None)
+    _print(generate(source, args.out, overwrite=args.overwrite, **tuning), args.out)
+
+
+def _print(dataset: "Dataset", out: str) -> None:
+    from mteb_morph_analogy.dataset.bands import band_means
+
+    if bands := band_means(dataset):
+        header = ["band", "questions", f"mean frequency ({dataset.info['frequency']})"]
+        print_table(header, [(name, f"{count:,}", f"{mean:,.1f}") for name, (count, mean) in bands.items()])
+    else:
+        rows = [(len(s.pairs), s.name, ":".join(s.pairs[0][:2])) for s in dataset.sections]
+        print_table(["pairs", "section", "example"], rows)
+    if dataset.info["frequency"] == "rank":
+        print("Frequencies are ranks, 1 for the commonest word; for counts, give --frequencies FILE.")
+    if not dataset.contrasts:
+        print("There is no contrast task: too few rules have two senses that are clearly apart.")
+    print(
+        f"Wrote {out}: {sum(s.size for s in dataset.sections):,} questions in {len(dataset.sections)} sections, "
+        f"{len(dataset.contrasts):,} contrasts, {len(dataset.vocabulary or ()):,} candidates"
+    )

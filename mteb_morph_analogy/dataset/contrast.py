@@ -1,0 +1,124 @@
+"""Questions that spelling cannot answer: which option has the shown pair's meaning?
+
+Questions come as twins. Both offer the same two options, one of each sense of a rule, and each shows
+a pair of one sense. Whatever ignores the shown pair thus scores exactly one half.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from mteb_morph_analogy.dataset.model import Contrast, Pair
+from mteb_morph_analogy.dataset.relations import Relations, directions
+from mteb_morph_analogy.induction.findings import Sense
+from mteb_morph_analogy.induction.senses import likeness
+from mteb_morph_analogy.vectors.ngrams import CharNgrams
+from mteb_morph_analogy.vectors.table import Floats, Indices, unit
+
+MIN_QUESTIONS = 200
+MIN_RULES = 2
+MOST_USES = 8
+"""Twins in which one pair may occur."""
+_MOST_RULES = 10
+_MOST_TWINS = 200
+_LEAST_PAIRS = 10
+_MOST_PAIRS = 300
+_LEAST_TRUST = 0.75
+_MOST_ALIKE = 0.55
+_MOST_ALIKE_OVERALL = 0.35
+_DRAWS = 48
+
+
+def draw_contrasts(
+    senses: Sequence[Sense], words: Sequence[str], relations: Relations, rng: np.random.Generator
+) -> list[Contrast]:
+    """Contrasts for the rules that have two clearly different senses, or none if they are too few for a task."""
+    questions = []
+    contrasts = sorted(_clear_contrasts(senses), key=lambda found: -found[0])
+    used: set[str] = set()
+    for _, rule, first, second in contrasts:
+        if rule in used or len(used) == _MOST_RULES:
+            continue
+        used.add(rule)
+        rows = np.concatenate([rng.permutation(side)[:_MOST_PAIRS] for side in (first, second)])
+        sides = np.split(np.arange(len(rows)), [min(len(first), _MOST_PAIRS)])
+        pairs = [Pair(words[source], words[target]) for source, target in rows]
+        for shown, options in _twins(sides, _look_alike(pairs, rows), relations.families[rows[:, 0]], rng):
+            order = rng.permutation(2)
+            offered = tuple(pairs[options[side]] for side in order)
+            questions += [Contrast(rule, pairs[shown[side]], offered, answer) for answer, side in enumerate(order)]
+    if len(questions) < MIN_QUESTIONS or len(used) < MIN_RULES:
+        return []
+    return [questions[i] for i in rng.permutation(len(questions))]
+
+
+def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, str, Indices, Indices]]:
+    """Two senses of a rule that every witness holds apart, with the pairs that all assign to their own sense."""
+    by_rule: dict[str, list[Sense]] = {}
+    for sense in senses:
+        if sense.trust >= _LEAST_TRUST:
+            by_rule.setdefault(str(sense.rule), []).append(sense)
+    for rule, own in by_rule.items():
+        for two in combinations(own, 2):
+            centres = directions(two)
+            alike = likeness(centres, centres)[0, 1]
+            if alike.max() > _MOST_ALIKE or alike.mean() > _MOST_ALIKE_OVERALL:
+                continue
+            clear = []
+            for side, sense in enumerate(two):
+                cosines = likeness(sense.finding.bearings[sense.members], centres)
+                lead = (cosines[:, side] - cosines[:, 1 - side]) / (1 - alike)
+                clear.append(sense.pairs[(lead > 0.4).all(axis=1) & (cosines[:, side] > 0.5).all(axis=1)])
+            if (size := min(map(len, clear))) >= _LEAST_PAIRS:
+                agreement = min(np.linalg.norm(sense.mean_bearing, axis=1).mean() for sense in two)
+                yield min(size, 50) ** 0.5 * float((1 - alike.mean()) * agreement**3), rule, *clear
+
+
+def _look_alike(pairs: Sequence[Pair], rows: Indices) -> Floats:
+    """How alike any two pairs are in what must not give the answer away: (pairs, pairs, cues)."""
+    letters = CharNgrams()
+    sources, targets = (unit(letters.encode_words([pair[side] for pair in pairs])) for side in (0, 1))
+    offsets = unit(targets - sources)
+    rarity = np.log(rows + 1.0)
+    measures = [
+        np.array([len(pair.source) for pair in pairs]) / 2,
+        rarity.mean(axis=1),
+        *rarity.T,
+        np.diff(rarity)[:, 0],
+    ]
+    distances = [-np.abs(measure[:, None] - measure) for measure in measures]
+    return np.stack([*distances, offsets @ offsets.T, targets @ targets.T], axis=2, dtype=np.float32)
+
+
+def _twins(
+    sides: Sequence[Indices], alike: Floats, families: Indices, rng: np.random.Generator
+) -> Iterator[tuple[Indices, Indices]]:
+    """Shown pairs and options, one of each sense. Of many draws, each is the one that keeps every cue at chance."""
+    uses = np.zeros(len(alike), np.intp)
+    lead = np.zeros(alike.shape[2])
+    seen: set[tuple[int, ...]] = set()
+    for _ in range(_MOST_TWINS):
+        free = [side[uses[side] < MOST_USES] for side in sides]
+        if min(map(len, free)) < _LEAST_PAIRS / 2:
+            return
+        shown, options = (_matched(free, alike, uses, rng) for _ in range(2))
+        gain = np.sign(alike[shown, options] - alike[shown, options[:, ::-1]]).sum(axis=1)
+        four = np.column_stack([shown, options])
+        allowed = (np.diff(np.sort(families[four])) > 0).all(axis=1)
+        allowed &= [not {(a, c, d), (b, c, d)} & seen for a, b, c, d in four.tolist()]
+        if allowed.any():
+            best = np.where(allowed, ((lead + gain) ** 2).sum(axis=1) + uses[four].sum(axis=1), np.inf).argmin()
+            lead += gain[best]
+            uses[four[best]] += 1
+            seen |= {(one, *options[best].tolist()) for one in shown[best].tolist()}
+            yield shown[best], options[best]
+
+
+def _matched(free: Sequence[Indices], alike: Floats, uses: Indices, rng: np.random.Generator) -> Indices:
+    """Random pairs of the smaller sense, each beside a pair of the other sense of like length and frequency."""
+    small = int(len(free[1]) < len(free[0]))
+    anchors = rng.choice(free[small], _DRAWS)
+    rivals = rng.choice(free[1 - small], (_DRAWS, 8))
+    fit = alike[anchors[:, None], rivals, :2].sum(axis=2) - uses[rivals] / MOST_USES
+    return np.column_stack([anchors, rivals[np.arange(_DRAWS), fit.argmax(axis=1)]])[:, :: -1 if small else 1]

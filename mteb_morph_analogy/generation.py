@@ -1,0 +1,102 @@
+"""Building a benchmark: induce once, then draw any number of datasets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mteb_morph_analogy import languages, limits
+from mteb_morph_analogy.dataset import store
+from mteb_morph_analogy.dataset.generate import draw_dataset
+from mteb_morph_analogy.dataset.manifest import INDUCTION
+from mteb_morph_analogy.dataset.model import Dataset
+from mteb_morph_analogy.dataset.tuning import Tuning
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.files import StrPath, refuse_existing, write_whole
+from mteb_morph_analogy.induction.candidates import MIN_PAIRS
+from mteb_morph_analogy.induction.findings import Induction
+from mteb_morph_analogy.induction.induce import METHODS, find_rules
+from mteb_morph_analogy.induction.store import read_induction, write_induction
+from mteb_morph_analogy.sources import gather
+from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT, intruders
+from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.wordlists import WordList
+
+
+def induce(
+    language: str,
+    *,
+    corpus: StrPath | Sequence[StrPath] = (),
+    vectors: StrPath | Vectors | Sequence[StrPath | Vectors] = (),
+    encoders: Any = (),
+    words: StrPath | None = None,
+    candidates: int | None = None,
+    method: str = "witnesses",
+    max_tokens: int | None = None,
+    text_column: str = "text",
+    seed: int = 0,
+) -> Induction:
+    """Discover a language's rules and their senses. Each source of vectors is a witness that can veto a pair."""
+    policy = languages.language(language)
+    corpus, vectors, encoders = (list(s) if isinstance(s, list | tuple) else [s] for s in (corpus, vectors, encoders))
+    limits.check_range("the seed", seed, 0, limits.MAX_SEED)
+    if method not in METHODS:
+        raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
+    if not (count := bool(corpus) + len(vectors) + len(encoders)):
+        raise InputError("give a corpus, a vector file or an encoder (--corpus, --vectors, --encoder)")
+    if method == "thesis" and count > 1:
+        raise InputError(f"the thesis's method takes one source of vectors, not {count}")
+    if corpus:
+        from mteb_morph_analogy.vectors.training import train_vectors
+
+        size = candidates or DEFAULT_WORDS
+        trained = train_vectors(corpus, language, size=size, max_tokens=max_tokens, text_column=text_column, seed=seed)
+        vectors = [trained, *vectors]
+
+    witnesses = gather(policy, vectors, encoders, words, candidates)
+    first = witnesses[0]
+    from_web = first.word_source == WORDFREQ
+    unfit = intruders(WordList(list(first.words), first.counts), policy) if from_web and method != "thesis" else set()
+    induction = find_rules(witnesses, policy, method, seed, unfit)
+    if not induction.senses():
+        raise InputError(
+            f"no rule has {MIN_PAIRS} valid pairs among these {len(first.words):,} words; a benchmark needs some "
+            "thousands of words with good vectors, as from a few million words of text or from --encoder"
+        )
+    if from_web:
+        induction.info.update(frequency="per billion", sources=[WORDFREQ_CREDIT], license="cc-by-sa-4.0")
+    elif first.word_source:
+        induction.info.update(sources=[{"name": first.word_source}])
+    return induction
+
+
+def load_induction(folder: StrPath) -> Induction:
+    """The induction that `generate` kept beside a dataset."""
+    if not (Path(folder) / INDUCTION).is_file():
+        raise InputError(
+            f"has no {INDUCTION}; give a folder that `morph-analogy generate` wrote "
+            "(bundled, exported and published datasets do not keep their induction)",
+            folder,
+        )
+    return read_induction(Path(folder) / INDUCTION)
+
+
+def generate(
+    source: Induction | StrPath, out: StrPath | None = None, *, overwrite: bool = False, **tuning: Any
+) -> Dataset:
+    """Draw a dataset from an induction or a generated folder, and with `out`, write both there.
+
+    The keywords are the fields of `Tuning`.
+    """
+    if out is not None:
+        refuse_existing(out, overwrite)
+    chosen = Tuning(**tuning)
+    induction = source if isinstance(source, Induction) else load_induction(source)
+    dataset = draw_dataset(induction, chosen)
+    if out is None:
+        return dataset
+    with write_whole(out, overwrite) as draft:
+        draft.mkdir()
+        write_induction(induction, draft / INDUCTION)
+        manifest = store.write_into(dataset, draft)
+    return replace(dataset, name=Path(out).resolve().name, info=manifest)

@@ -1,0 +1,45 @@
+"""From vectors to a language's rules."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from tqdm.auto import tqdm
+
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.induction.candidates import find_candidates
+from mteb_morph_analogy.induction.findings import Induction
+from mteb_morph_analogy.induction.thesis import disambiguate
+from mteb_morph_analogy.induction.witnesses import examine
+from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.vectors.table import Vectors, unit
+
+METHODS = ("witnesses", "thesis")
+
+
+def find_rules(
+    witnesses: Sequence[Vectors],
+    language: Language,
+    method: str = "witnesses",
+    seed: int = 0,
+    unfit: Collection[str] = (),
+) -> Induction:
+    """Induce from witnesses that hold the same words in the same order, and keep `unfit` words out of pairs."""
+    first = witnesses[0]
+    forms: dict[str, int] = {}
+    for row, word in enumerate(first.words):
+        forms.setdefault(language.form(word), row)
+    candidates = find_candidates(forms, language.templates)
+    if method == "thesis":
+        vectors = unit(first.matrix)
+        findings = [disambiguate(c, vectors) for c in tqdm(candidates, "Judging rules", disable=None, leave=False)]
+    else:
+        marked = np.array([word in unfit for word in first.words])
+        matrices = [witness.matrix for witness in witnesses]
+        findings = list(examine(candidates, first.words, language, matrices, marked, seed)) if candidates else []
+    frequencies = np.arange(1.0, len(first.words) + 1) if first.counts is None else first.counts
+    info = {
+        "frequency": "rank" if first.counts is None else "count",
+        "witnesses": [witness.name for witness in witnesses],
+        "induction_seed": seed,
+    }
+    return Induction(language, method, first.words, frequencies, findings, info)

@@ -1,0 +1,57 @@
+"""Spelling rules and their names."""
+
+import re
+from typing import NamedTuple
+
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.languages import Language, normalize, with_final_letter
+
+KINDS = ("suf", "pre", "inf")
+ROOT = "123"
+
+
+class Rule(NamedTuple):
+    """Replace `old` by `new` at a word's end (suf) or start (pre), or set a root into a template (inf)."""
+
+    kind: str
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        sides = self[1:] if self.kind == "pre" else map(with_final_letter, self[1:])
+        return ":".join([self.kind, *sides])
+
+    @classmethod
+    def parse(cls, name: str, language: Language) -> "Rule":
+        """Read a name as people write it. The thesis writes ε for no letters.
+
+        >>> str(Rule.parse("SUF : ε : ly", Language("eng", "English")))
+        'suf::ly'
+        """
+        parts = [part.strip() for part in language.form(normalize(name)).split(":")]
+        if len(parts) != 3 or parts[0] not in KINDS:
+            raise InputError(f"{name!r} is not a rule; write it like suf::ly, pre::un, suf:ing:ed or inf:123:م12و3")
+        empty = ("ϵ",) if language.code == "ell" else ("ϵ", "ε")
+        return cls(parts[0], *("" if part in empty else part for part in parts[1:]))
+
+    def inverse(self) -> "Rule":
+        return Rule(self.kind, self.new, self.old)
+
+    def shortest(self) -> "Rule":
+        """The rule without the stem letters that both sides repeat.
+
+        >>> str(Rule("suf", "ies", "ied").shortest())
+        'suf:s:d'
+        """
+        old, new = self.old, self.new
+        while self.kind == "suf" and old and old[:1] == new[:1]:
+            old, new = old[1:], new[1:]
+        while self.kind == "pre" and old and old[-1:] == new[-1:]:
+            old, new = old[:-1], new[:-1]
+        return Rule(self.kind, old, new)
+
+    def fits(self, form: str) -> bool:
+        """Whether a word has the shape that the rule starts from."""
+        if self.kind == "inf":
+            return re.fullmatch(re.sub("[123]", ".", re.escape(self.old)), form) is not None
+        return form.endswith(self.old) if self.kind == "suf" else form.startswith(self.old)

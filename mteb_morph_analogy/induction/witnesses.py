@@ -1,0 +1,103 @@
+"""The default method: witnesses judge each pair against a null, and offsets split rules into senses."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm.auto import tqdm
+
+from mteb_morph_analogy.induction import ordinary, senses
+from mteb_morph_analogy.induction.candidates import MIN_PAIRS, MIN_STEM, Candidate
+from mteb_morph_analogy.induction.findings import Finding, Verdict
+from mteb_morph_analogy.induction.kinship import centred, kinship, veto_floor
+from mteb_morph_analogy.induction.thesis import hits
+from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.vectors.table import Floats, Indices, unit
+
+_HIT_RATE_PAIRS = 1_500
+
+
+def examine(
+    candidates: Sequence[Candidate],
+    words: Sequence[str],
+    language: Language,
+    matrices: Sequence[Floats],
+    unfit: ordinary.Mask,
+    seed: int,
+) -> Iterator[Finding]:
+    """Judge every candidate. `unfit` marks words that are already known not to belong in pairs."""
+    hit_rates = _hit_rates(unit(matrices[0]), candidates)
+    witnesses = [centred(matrix) for matrix in matrices]
+    unfit = unfit | ordinary.names(words, language, witnesses)
+    lengths = np.array([len(word) for word in words])
+
+    judged = []
+    related = np.zeros(len(words), bool)
+    for rule, pairs in tqdm(candidates, "Judging pairs", disable=None, leave=False):
+        fit = ~unfit[pairs].any(axis=1) & (rule.kind == "inf" or lengths[pairs[:, 0]] - len(rule.old) >= MIN_STEM)
+        verdicts = np.full(len(pairs), Verdict.UNFIT, np.int8)
+        closeness = np.full((len(pairs), len(witnesses)), np.nan, np.float32)
+        if fit.sum() >= MIN_PAIRS:
+            closeness[fit], kin = kinship(witnesses, pairs[fit])
+            verdicts[fit] = np.where(kin, Verdict.VALID, Verdict.UNRELATED)
+            if rule.kind == "suf" and kin.sum() >= max(MIN_PAIRS, len(kin) / 2):
+                related[pairs[fit][kin]] = True
+        judged.append((verdicts, closeness))
+
+    outsiders = ordinary.outsiders(related, witnesses)
+    floor = veto_floor(np.concatenate([closeness[verdicts == Verdict.VALID] for verdicts, closeness in judged]))
+    supports = []
+    for (_, pairs), (verdicts, _) in zip(candidates, judged, strict=True):
+        verdicts[outsiders[pairs].all(axis=1)] = Verdict.UNFIT
+        if len(valid := pairs[verdicts == Verdict.VALID]) >= MIN_PAIRS:
+            supports.append(valid)
+    if not supports:
+        return
+
+    axes = [senses.grammar_axes(vectors, supports) for vectors in witnesses]
+    for (rule, pairs), hit_rate, (verdicts, closeness) in zip(
+        tqdm(candidates, "Finding senses", disable=None, leave=False), hit_rates, judged, strict=True
+    ):
+        finding = Finding(
+            rule,
+            hit_rate,
+            pairs,
+            verdicts,
+            np.full(len(pairs), -1, np.int16),
+            closeness,
+            np.zeros(len(pairs), np.float32),
+            np.zeros((len(pairs), len(witnesses), senses.AXES), np.float32),
+        )
+        _fill_senses(finding, witnesses, axes, floor, seed)
+        yield finding
+
+
+def _hit_rates(vectors: Floats, candidates: Sequence[Candidate]) -> list[float]:
+    """Only for display here, so a large rule's is taken from an even sample."""
+    return [float(hits(vectors, pairs[:: -(-len(pairs) // _HIT_RATE_PAIRS)]).mean()) for _, pairs in candidates]
+
+
+def _fill_senses(
+    finding: Finding, witnesses: Sequence[Floats], axes: Sequence[Floats], floor: Floats, seed: int
+) -> None:
+    kin = np.flatnonzero(finding.verdicts == Verdict.VALID)
+    finding.verdicts[kin] = Verdict.ASTRAY
+    if len(kin) < MIN_PAIRS:
+        return
+    offsets = [senses.offsets(vectors, finding.pairs[kin]) for vectors in witnesses]
+    finding.bearings[kin] = bearings = unit(np.stack([o @ a for o, a in zip(offsets, axes, strict=True)], axis=1))
+    labels: NDArray[np.int16] = senses.split(bearings, seed)
+
+    found: list[tuple[Indices, NDArray[np.int_]]] = []
+    for label in np.unique(labels):
+        members = np.flatnonzero(labels == label)
+        closeness = finding.closeness[kin[members]]
+        vetoed = (closeness < np.maximum(floor, veto_floor(closeness))).any(axis=1)
+        verdicts = np.select([vetoed, senses.astray(bearings[members])], [Verdict.VETOED, Verdict.ASTRAY])
+        if np.count_nonzero(verdicts == Verdict.VALID) >= MIN_PAIRS:
+            found.append((members, verdicts))
+    found.sort(key=lambda sense: -np.count_nonzero(sense[1] == Verdict.VALID))
+    for number, (members, verdicts) in enumerate(found):
+        finding.senses[kin[members]], finding.verdicts[kin[members]] = number, verdicts
+        valid = members[verdicts == Verdict.VALID]
+        finding.typicality[kin[members]] = np.mean([o[members] @ unit(o[valid].mean(axis=0)) for o in offsets], axis=0)

@@ -1,0 +1,77 @@
+"""Gathering witnesses from a corpus, vector files and encoders, all over the same words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mteb_morph_analogy import languages, limits
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.vectors.formats import read_vectors
+from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
+from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors, WordEncoder
+from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
+from mteb_morph_analogy.vectors.wordlists import read_word_list
+
+DEFAULT_FILE_WORDS = 100_000
+
+
+def encode_vectors(encoder: Any, language: str, words: StrPath | None = None, size: int = DEFAULT_WORDS) -> Vectors:
+    """An encoder's vectors for the first `size` words of a word list, or else of wordfreq's."""
+    return gather(languages.language(language), (), [encoder], words, size)[0]
+
+
+def gather(
+    language: Language,
+    vectors: Sequence[StrPath | Vectors],
+    encoders: Sequence[Any],
+    words: StrPath | None,
+    size: int | None,
+) -> list[Vectors]:
+    """The words are those of the list, else of the first vectors, else of wordfreq."""
+    if size is not None:
+        limits.check_range("the number of words", size, 1, limits.MAX_WORDS)
+    limit = size or (DEFAULT_WORDS if encoders else DEFAULT_FILE_WORDS)
+    if words is None and vectors:
+        listed = _first_words(vectors[0], language, limit)
+        witnesses, vectors = [listed], vectors[1:]
+    else:
+        found = frequent_words(language, limit) if words is None else read_word_list(words)
+        source = WORDFREQ if words is None else Path(words).name
+        listed = _plain(
+            Vectors(found.words, np.empty((len(found.words), 0)), source, found.counts, source), language, limit
+        )
+        witnesses = []
+    for source in vectors:
+        witnesses.append(
+            aligned(source if isinstance(source, Vectors) else read_vectors(source), listed.words, language)
+        )
+    for encoder in map(_encoder, encoders):
+        witnesses.append(Vectors(listed.words, encoder.encode_words(listed.words), encoder.name))
+    return [replace(witness, counts=listed.counts, word_source=listed.word_source) for witness in witnesses]
+
+
+def _first_words(source: StrPath | Vectors, language: Language, limit: int) -> Vectors:
+    if isinstance(source, Vectors):
+        return _plain(source, language, limit)
+    return _plain(read_vectors(source, limit), language, limit)
+
+
+def _plain(vectors: Vectors, language: Language, limit: int) -> Vectors:
+    plain = list(plain_words(vectors.words, language).items())[:limit]
+    if not plain:
+        raise InputError(f"{vectors.name} holds no plain words, only entries such as {list(vectors.words[:3])}")
+    rows, words = zip(*plain, strict=True)
+    return replace(vectors if len(rows) == len(vectors.words) else vectors.take(rows), words=list(words))
+
+
+def _encoder(encoder: Any) -> WordEncoder:
+    if hasattr(encoder, "encode_words"):
+        return encoder
+    from mteb_morph_analogy.host.encoding import load_encoder
+
+    return load_encoder(encoder)

@@ -1,0 +1,58 @@
+"""Word vectors from a raw corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, get_args
+
+from mteb_morph_analogy import languages, limits
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.vectors import ppmi, predictive
+from mteb_morph_analogy.vectors.corpus import read_texts
+from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.tokens import MIN_COUNT, tokenize
+
+_LEAST_WORDS = 20
+
+
+def train_vectors(
+    corpus: StrPath | Sequence[StrPath],
+    language: str,
+    *,
+    trainer: Literal["svd"] | predictive.Trainer = "svd",
+    size: int = DEFAULT_WORDS,
+    dimensions: int = 300,
+    smoothing: float = 0.75,
+    shift: float = 1.0,
+    max_tokens: int | None = None,
+    text_column: str = "text",
+    seed: int = 0,
+) -> Vectors:
+    """Vectors for the `size` commonest words of some text files, folders or Hub datasets.
+
+    `smoothing` and `shift` adjust the PMI that the svd trainer factorises.
+    """
+    if trainer not in (trainers := ("svd", *get_args(predictive.Trainer))):
+        raise InputError(f"{trainer!r} is not a trainer; choose from {', '.join(trainers)}")
+    limits.check_range("the number of words", size, _LEAST_WORDS, limits.MAX_WORDS)
+    limits.check_range("the number of dimensions", dimensions, 1, limits.MAX_DIMENSIONS)
+    limits.check_range("the seed", seed, 0, limits.MAX_SEED)
+    limits.check_range("smoothing", smoothing, 0.01, 1)
+    limits.check_range("the shift", shift, 0.01, 1_000)
+    if max_tokens is not None:
+        limits.check_range("the cap on tokens", max_tokens, 1, 10**12)
+    sources = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
+    with tokenize(read_texts(sources, text_column), languages.language(language), max_tokens) as tokens:
+        words = tokens.words[:size]
+        if len(words) < _LEAST_WORDS:
+            raise InputError(
+                f"the corpus has {tokens.counts.sum():,} tokens, and only {len(words)} words occur {MIN_COUNT} times or "
+                "more; a benchmark needs a few million words of running text, or else use a word list and --encoder"
+            )
+        if trainer == "svd":
+            matrix = ppmi.svd(ppmi.ppmi(tokens, words, smoothing, shift), dimensions, seed)
+        else:
+            matrix = predictive.train(tokens, words, trainer, dimensions, seed)
+        names = [str(s) if str(s).startswith("hf:") else Path(s).absolute().name for s in sources]
+        name = f"{trainer} of {', '.join(names[:3])}{' and more' * (len(names) > 3)}"
+        return Vectors([tokens.spellings[i] for i in words], matrix, name, tokens.counts[words].astype(float))
