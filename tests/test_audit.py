@@ -82,6 +82,17 @@ def test_comparatives_without_features_mixed_with_agents(table):
     assert purity(ADJECTIVES, "er", reference) is None
 
 
+def test_a_few_homographs_do_not_choose_the_source(table):
+    words = [*ADJECTIVES, "cool", "sharp", "clean", "fresh"]
+    rows = [*paradigms(words[:5], "ADJ", "ADJ;CMPR", "er", "small"), *(f"{w}er {w}  lemmas" for w in words)]
+    reference = [
+        table("forms", FORMS, *rows),
+        table("agents", "base derived affix", *(f"{w} {w}er -er" for w in words[4:])),
+    ]
+    found = purity(words, "er", reference)
+    assert (found.share, found.source) == (1, "small")
+
+
 def test_two_cases_with_one_spelling(table):
     rows = paradigms(NOUNS[:5], "N;NOM;SG", "N;GEN;SG", "a", "u") + paradigms(
         NOUNS[5:], "N;NOM;SG", "N;NOM;PL", "a", "u"

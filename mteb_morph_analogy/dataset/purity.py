@@ -53,22 +53,39 @@ class _Reading(NamedTuple):
 def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str]) -> Purity | None:
     """The share of pairs with the commonest reading, or None if no source reads enough of them."""
     readings = [list(_readings(pair, reference, proclitics)) for pair in pairs]
-    covered = Counter(source for found in readings for source in sorted({r.source for r in found if r.label}))
-    usable = [source for source, count in covered.items() if count >= max(_MIN_PAIRS, _MIN_SHARE * len(pairs))]
+    leading = _of_leading_kinds(readings)
+    covered, telling = _coverage(readings), _coverage(leading)
+    usable = [
+        name for name, count in telling.items() if count >= _MIN_PAIRS and covered[name] >= _MIN_SHARE * len(pairs)
+    ]
     if not usable:
         return None
-    source = max(usable, key=lambda name: covered[name] * (0.5 if name in reference.treebanks else 1))
-    own = [[r for r in found if r.source == source and r.label] for found in readings]
-    best = _commonest(own, _unmarked(own) if source in reference.treebanks else frozenset())
+    source = max(usable, key=lambda name: telling[name] * (0.5 if name in reference.treebanks else 1))
+    own = _in_source(readings, source)
+    best = _commonest(_in_source(leading, source), _unmarked(own) if source in reference.treebanks else frozenset())
     kind = best[0].kind
 
     # A table of verbs would find any section pure, so the pairs that it lacks are told by kind in the other sources.
-    fitting = [any(_agree(r.kind, kind) for r in _most_telling(found)) for found in readings]
     alike = sum(any(_agree(r.kind, kind) for r in found) for found in own)
-    outside = [fits for fits, found, mine in zip(fitting, readings, own, strict=True) if found and not mine]
+    outside = [_fits(found, kind) for found, mine in zip(readings, own, strict=True) if found and not mine]
     share = len(best) / alike * (alike + sum(outside)) / (covered[source] + len(outside))
     label = Counter(r.label for r in best).most_common(1)[0][0]
     return Purity(share, source, label, len(best), covered[source], outside.count(False))
+
+
+def _of_leading_kinds(readings: list[list[_Reading]]) -> list[list[_Reading]]:
+    """The readings of the kinds that fit about the most pairs, so that a few homographs never choose the source."""
+    counts = {kind: sum(_fits(found, kind) for found in readings) for kind in (*_CLASSES, _DERIVED)}
+    kinds = [kind for kind, count in counts.items() if count >= 0.9 * max(counts.values())]
+    return [[r for r in found if any(_agree(r.kind, kind) for kind in kinds)] for found in readings]
+
+
+def _coverage(readings: list[list[_Reading]]) -> Counter[str]:
+    return Counter(source for found in readings for source in sorted({r.source for r in found if r.label}))
+
+
+def _in_source(readings: list[list[_Reading]], source: str) -> list[list[_Reading]]:
+    return [[r for r in found if r.source == source and r.label] for found in readings]
 
 
 def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> list[_Reading]:
@@ -93,10 +110,10 @@ def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> list
     return list(best.values())
 
 
-def _most_telling(readings: list[_Reading]) -> list[_Reading]:
-    """An inflection of a known class says more than a bare link to a lemma."""
+def _fits(readings: list[_Reading], kind: str) -> bool:
+    """Whether a pair may be of a kind. A bare link to a lemma counts only if no source gives the class of word."""
     classed = any(r.kind in _CLASSES for r in readings)
-    return [r for r in readings if not (classed and r.kind == _INFLECTED)]
+    return any(_agree(r.kind, kind) for r in readings if not (classed and r.kind == _INFLECTED))
 
 
 def _agree(kind: str, other: str) -> bool:
