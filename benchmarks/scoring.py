@@ -1,6 +1,6 @@
 """Time 3CosAdd accuracy against gensim, batched matrix products and a table with row sums, on one thread.
 
-    python benchmarks/scoring.py SHARED [--dimensions 50 300 1024] [--tests google section task] [--sample 0.05]
+    python benchmarks/scoring.py SHARED [--dimensions 50 300 1024] [--tests google section task hard]
 
 The vectors are GloVe's first 100,000 words. Above 50 dimensions they are joined to the words' character n-grams and
 rotated, which gives vectors of full rank that still answer the questions.
@@ -64,6 +64,14 @@ def timed(work, *args, repeats=1):
         result = work(*args)
         seconds.append(time.process_time() - start)
     return min(seconds), result
+
+
+def peak_memory(dataset, vectors):
+    tracemalloc.start()
+    score(dataset, vectors)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def ours(dataset, vectors):
@@ -166,10 +174,7 @@ def race(dataset, vectors, share):
 
     for method in ("add", "mul", "centroid", "lrcos"):
         rows.append((f"ours, whole result, {method}", timed(score, dataset, vectors, method)[0], ""))
-    tracemalloc.start()
-    score(dataset, vectors)
-    peak = tracemalloc.get_traced_memory()[1] + vectors.matrix.nbytes
-    tracemalloc.stop()
+    peak = peak_memory(dataset, vectors) + vectors.matrix.nbytes
     print(f"\n{dataset.name}, {matrix.shape[1]} dimensions: {right.sum():,} of {len(right):,}; {peak / 1e6:.0f} MB")
     print_table(
         ("", "seconds", "ratio", "verdicts that differ"),
@@ -189,14 +194,39 @@ def task_sized():
     )
 
 
+def hard_cases():
+    """Sizes and vectors that give the bounds nothing to work with. Memory is beyond that of the vectors."""
+    random, rows = np.random.default_rng(0), []
+    for kind, count, dimensions, size in (
+        ("random", WORDS, 300, 710),
+        ("constant", WORDS, 300, 710),
+        ("one offset", 2_000_000, 50, 60),
+        ("one offset", 30_000, 4096, 60),
+    ):
+        matrix = random.standard_normal((count, dimensions), np.float32)
+        if kind == "constant":
+            matrix[:] = matrix[0]
+        if kind == "one offset":
+            matrix[1 : 2 * size : 2] = matrix[: 2 * size : 2] + matrix[-1]
+        words = [f"w{i}" for i in range(count)]
+        dataset = Dataset(kind, [Section(kind, [Pair(*words[2 * i : 2 * i + 2]) for i in range(size)])], "eng", words)
+        seconds, result = timed(score, dataset, Vectors(words, matrix))
+        peak = peak_memory(dataset, Vectors(words, matrix))
+        rows.append(
+            (kind, f"{count:,}", dimensions, size, f"{result.accuracy:.1%}", f"{seconds:.2f}", f"{peak / 1e6:.0f}")
+        )
+    print()
+    print_table(("vectors", "words", "dimensions", "pairs", "accuracy", "seconds", "MB"), rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--dimensions", type=int, nargs="+", default=[50, 300, 1024])
-    parser.add_argument("--tests", nargs="+", default=["google", "section", "task"])
+    parser.add_argument("--tests", nargs="+", default=["google", "section", "task", "hard"])
     parser.add_argument("--sample", type=float, default=0.05)
     args = parser.parse_args()
-    for dimensions in args.dimensions if set(args.tests) != {"task"} else ():
+    for dimensions in args.dimensions if {"google", "section"} & set(args.tests) else ():
         vectors = glove(dimensions)
         if "google" in args.tests:
             race(load_dataset(args.shared / "public-sets/eng/questions-words.txt"), vectors, args.sample)
@@ -204,6 +234,8 @@ def main():
             race(Dataset("710 pairs in -ly", [suffix_section(vectors.words, "ly", 710)]), vectors, args.sample)
     if "task" in args.tests:
         task_sized()
+    if "hard" in args.tests:
+        hard_cases()
 
 
 if __name__ == "__main__":

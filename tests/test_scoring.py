@@ -66,9 +66,10 @@ def test_bands_run_from_rare_to_common_whether_by_count_or_by_rank(method):
     assert "bands" not in score(*random_case(0)).to_dict()
 
 
-def test_the_asked_pair_leaks_into_the_centroid():
-    case = planted(5.0, pairs=2)
-    assert score(*case, "centroid").accuracy == 0 < score(*case, "centroid", include_asked=True).accuracy
+def test_one_pair_can_only_be_answered_if_it_leaks_into_the_centroid():
+    case = planted(5.0, pairs=1)
+    assert score(*case, "centroid").covered == 0
+    assert score(*case, "centroid", include_asked=True).accuracy == 1
 
 
 @pytest.mark.parametrize("noise", [0.3, 1.5, 50])

@@ -18,7 +18,8 @@ class CharNgrams:
     def encode_words(self, words: Sequence[str]) -> Floats:
         matrix = np.zeros((len(words), self.dimensions), np.float32)
         hashed = cache(_hash)
-        rows, codes = [], []
+        rows: list[int] = []
+        codes: list[int] = []
         for row, word in enumerate(words):
             marked = f"<{word.lower()}>"
             grams = [marked[i : i + size] for size in (2, 3, 4) for i in range(len(marked) - size + 1)]
