@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, errors, get_token
-from huggingface_hub.utils import disable_progress_bars
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, errors, get_token, utils
 
 from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.manifest import CARD, read_manifest, table_file
@@ -197,12 +196,15 @@ def _one_line(place: str, verb: str) -> Iterator[None]:
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     logger.setLevel(logging.ERROR)
+    if hiding_bars := not (sys.stderr.isatty() or utils.are_progress_bars_disabled()):
+        utils.disable_progress_bars()
     try:
-        with nullcontext() if sys.stderr.isatty() else disable_progress_bars():
-            yield
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:
         raise InputError(f"cannot be {verb}: {_explain(_root(error))}", place) from error
     finally:
         logger.setLevel(level)
+        if hiding_bars:
+            utils.enable_progress_bars()

@@ -41,7 +41,7 @@ def tasks(
     answers as `candidates`, a word list or its file. `language` is that of a file, and matters for the Turkish i.
     """
     from mteb_morph_analogy.dataset import hub, store
-    from mteb_morph_analogy.loading import load
+    from mteb_morph_analogy.loading import _bundled, load
 
     test: AnyTest
     if name := hub_id(spec):
@@ -53,10 +53,8 @@ def tasks(
         return _file_tasks(test, source["path"], candidates, language)
     if candidates is not None or language is not None:
         raise InputError("has its own candidates and language; leave them out", spec)
-    code = test.info["language"]
-    maybe_bundled = len(str(spec)) <= 3 and code in stored.bundled_languages()
-    if maybe_bundled and test.info == stored.read_manifest(stored.BUNDLED / code):
-        return bundled_tasks(code)
+    if _bundled(spec):
+        return bundled_tasks(test.info["language"])
     source.setdefault("revision", test.info["content_hash"])
     return _generated_tasks(test.info, hashed_name, source, lambda: test)
 

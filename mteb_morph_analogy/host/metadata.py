@@ -1,7 +1,7 @@
 """What a task tells mteb, and through it a model, about itself."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import mteb
 from mteb import TaskMetadata
@@ -65,15 +65,15 @@ def provenance(manifest: dict[str, Any]) -> dict[str, Any]:
         "domains": ["Written"],
         "license": "not specified",
     }
-    for key in ("domains", "license", "date"):
+    for key, validator in _VALIDATORS.items():
         if manifest.get(key):
             with suppress(ValidationError):
-                fields[key] = _VALIDATORS[key].validate_python(manifest[key])
+                fields[key] = validator.validate_python(manifest[key])
     return fields
 
 
 _VALIDATORS: dict[str, TypeAdapter[Any]] = {
-    key: TypeAdapter(TaskMetadata.model_fields[key].annotation) for key in ("domains", "license", "date")
+    key: TypeAdapter(cast(Any, TaskMetadata.model_fields[key].annotation)) for key in ("domains", "license", "date")
 }
 
 WORDS = describe("MorphAnalogy", "add", "any language", {"path": "words", "revision": "none"}, UNDETERMINED)
