@@ -6,7 +6,8 @@ The vectors are GloVe's first 100,000 words. Above 50 dimensions they are joined
 rotated, which gives vectors of full rank that still answer the questions.
 
 The rivals' work is the same for every question, so with --sample they answer that share and their time is scaled up;
-the row sums' table is never scaled. Their verdicts are checked against ours, question by question.
+the work that they do once is not. Everyone but gensim, whose setting up is left out, starts from words and
+unscaled vectors. The rivals' verdicts are checked against ours, question by question.
 """
 
 import argparse
@@ -75,7 +76,7 @@ def peak_memory(dataset, vectors):
 
 
 def ours(dataset, vectors):
-    """Accuracy alone, which is all that the rivals give. Unlike theirs, this time includes looking up the words."""
+    """Accuracy alone, which is all that the rivals give."""
     candidates = Candidates(vectors)
     posed = [pose(s, FoundPairs.of(s, candidates), candidates, "add", False) for s in dataset.sections]
     return np.concatenate(rank_answers([replace(own.questions, depth=1) for own in posed], candidates)) == 1
@@ -154,7 +155,7 @@ def sampled(questions, share):
 
 
 def race(dataset, vectors, share):
-    questions, matrix = covered_questions(dataset, vectors), unit(vectors.matrix)
+    setup, (questions, matrix) = timed(lambda: (covered_questions(dataset, vectors), unit(vectors.matrix)), repeats=3)
     repeats = 3 if len(questions) < 100_000 else 1
     base, right = timed(ours, dataset, vectors, repeats=repeats)
     rows = [("ours, accuracy alone", base, "")]
@@ -163,12 +164,12 @@ def race(dataset, vectors, share):
         differing = np.sum(verdicts != right[some]) if np.ndim(verdicts) else abs(verdicts - right[some].sum())
         rows.append((name, once + seconds * len(questions) / len(some), f"{differing} of {len(some):,}"))
 
-    once, table = timed(cosine_table, questions, matrix)
+    once, table = timed(cosine_table, questions, matrix, repeats=repeats)
     some = sampled(questions, 1 if repeats > 1 else min(4 * share, 1))
-    enter("row sums", some, *timed(row_sums, questions[some], *table, repeats=repeats), once)
+    enter("row sums", some, *timed(row_sums, questions[some], *table, repeats=repeats), setup + once)
     del table
     some = sampled(questions, min(share * 40_000 / len(questions), 1) if share < 1 else 1)
-    enter("batched products", some, *timed(batched_products, questions[some], matrix))
+    enter("batched products", some, *timed(batched_products, questions[some], matrix), setup)
     some = some[::8] if share < 1 else some
     enter("gensim", some, *gensim(questions[some], vectors))
 

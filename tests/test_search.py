@@ -54,6 +54,8 @@ def test_centroid_with_the_asked_pair(seed):
 def test_verdicts_do_not_depend_on_the_sizes_of_blocks(method, seed, monkeypatch):
     for name, size in {"_GRID_CELLS": 40, "_PASS_CELLS": 100, "_PASS_WORDS": 9, "_WIDEST_BLOCK": 16}.items():
         monkeypatch.setattr(search, name, size)
+    monkeypatch.setattr(search, "_CELLS_PER_QUESTION", 2)
+    monkeypatch.setattr(search, "_LONE_ROWS", 5)
     monkeypatch.setattr(grid, "_SUMS_AT_ONCE", 30)
     monkeypatch.setattr(grid, "_EXACT_CELLS", 60)
     check(*random_case(seed), method)

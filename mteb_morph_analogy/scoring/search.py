@@ -5,6 +5,7 @@ each takes from it what its grid of questions needs. Memory is bounded by the si
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -14,12 +15,14 @@ from tqdm import tqdm
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.grid import Grid, PredictingGrid, RankingGrid, renumber, rows_of
 from mteb_morph_analogy.scoring.lookup import MISSING
-from mteb_morph_analogy.scoring.questions import Questions
+from mteb_morph_analogy.scoring.questions import Questions, Term
 from mteb_morph_analogy.vectors.table import Indices
 
 _G = TypeVar("_G", bound=Grid)
 
 _GRID_CELLS = 1 << 22
+_LONE_ROWS = 128  # of a grid without shown pairs to share
+_CELLS_PER_QUESTION = 64
 _PASS_CELLS, _PASS_WORDS = 1 << 23, 1 << 13
 _TABLE_CELLS, _TERM_CELLS = 1 << 23, 1 << 19
 _FIRST_BLOCK, _WIDEST_BLOCK = 16, 8000
@@ -47,7 +50,7 @@ def _search(sections: Sequence[Questions], candidates: Candidates, kind: type[_G
     batch: list[tuple[int, Indices, _G]] = []
     words: set[int] = set()
     cells, left = 0, sum(len(section.pairs) for section in sections)
-    for number, section in enumerate(sections):
+    for number, section in enumerate(map(_dense, sections)):
         for members in _split(section, np.arange(len(section.pairs))):
             grid = kind(section, section.pairs[members], candidates)
             batch.append((number, members, grid))
@@ -59,13 +62,28 @@ def _search(sections: Sequence[Questions], candidates: Candidates, kind: type[_G
                 batch, words, cells = [], set(), 0
 
 
+def _dense(section: Questions) -> Questions:
+    """Where questions would leave their grid nearly empty, each becomes an asked pair with the sum of its terms."""
+    shown, asked, pairs = section.shown, section.asked, section.pairs
+    if shown is None or not len(pairs):
+        return section
+    if np.prod([np.count_nonzero(np.bincount(column)) for column in pairs.T]) <= _CELLS_PER_QUESTION * len(pairs):
+        return section
+    term = Term(
+        lambda a, b, c: np.add(shown.formula(a, b), asked.formula(c), out=c),
+        np.hstack([shown.words[pairs[:, 0]], asked.words[pairs[:, 1]]]),
+    )
+    answers = [section.answers[pair] for pair in pairs[:, 1].tolist()]
+    return replace(section, shown=None, asked=term, answers=answers, pairs=np.arange(len(pairs))[:, None].repeat(2, 1))
+
+
 def _split(section: Questions, members: Indices) -> Iterator[Indices]:
     """Halve the asked pairs until each grid is small enough."""
     if not len(members):
         return
     shown = 1 if section.shown is None else len(renumber(section.pairs[members, 0])[0])
     asked, row_of = renumber(section.pairs[members, 1])
-    if len(asked) == 1 or (shown * len(asked) <= _GRID_CELLS and len(asked) <= _PASS_WORDS):
+    if len(asked) == 1 or (shown * len(asked) <= _GRID_CELLS and (shown > 1 or len(asked) <= _LONE_ROWS)):
         yield members
         return
     halves = members[row_of < len(asked) // 2], members[row_of >= len(asked) // 2]
