@@ -37,6 +37,8 @@ class Language:
     """Words are built by setting three root letters into a template."""
     proclitics: tuple[str, ...] = ()
     """Function words written as part of the next word. Only limits how many sections they get."""
+    enclitics: tuple[str, ...] = ()
+    """Likewise, pronouns written as part of the word before."""
     capital_nouns: bool = False
     """A capital does not mark a name."""
     dotless_i: bool = False
@@ -68,7 +70,13 @@ def _chains(*slots: str) -> tuple[str, ...]:
 _LANGUAGES = {
     entry.code: entry
     for entry in (
-        Language("ara", "Arabic", templates=True, proclitics=_chains("و ف", "ال ب ل ك س بال لل كال")),
+        Language(
+            "ara",
+            "Arabic",
+            templates=True,
+            proclitics=_chains("و ف", "ال ب ل ك س بال لل كال"),
+            enclitics=_chains("ه ها هما هم هن ك كما كم كن ني نا"),
+        ),
         Language("aze", "Azerbaijani", dotless_i=True),
         Language("bul", "Bulgarian"),
         Language("cat", "Catalan"),
@@ -103,8 +111,8 @@ _LANGUAGES = {
 def language(code: str) -> Language:
     """The policy for a two- or three-letter code. A language that the table lacks gets the defaults.
 
-    >>> language("DE").code, language("el")
-    ('deu', Language(code='ell', name='ell', templates=False, proclitics=(), capital_nouns=False, dotless_i=False))
+    >>> language("DE").code, language("el") == Language("ell", "ell")
+    ('deu', True)
     """
     code = code.strip().lower()
     if code not in _LANGUAGES:

@@ -1,20 +1,25 @@
 """Which senses become sections, when the user names none."""
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from mteb_morph_analogy.dataset.relations import SAME_RELATION, Relations, directions
+from mteb_morph_analogy.dataset.relations import Relations, directions
 from mteb_morph_analogy.induction.findings import Sense
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.induction.senses import likeness
 from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.vectors.table import Indices
 
+_SAMPLE = 100
 _AMPLE_PAIRS = 40
+_AMPLE_AGREEMENT = 0.73
 _LEAST_SHARE = {"pre": 1 / 12, "inf": 1 / 6}
-_MOST_PROCLITIC_SHARE = 1 / 4
+_MOST_SHARE = {"proclitic": 1 / 4, "enclitic": 1 / 12}
 
 
 def by_hit_rate(senses: Sequence[Sense]) -> Iterator[Sense]:
@@ -25,39 +30,65 @@ def by_hit_rate(senses: Sequence[Sense]) -> Iterator[Sense]:
     return iter(largest.values())
 
 
-def varied(senses: Sequence[Sense], count: int, relations: Relations, language: Language) -> Iterator[Sense]:
+def varied(
+    senses: Sequence[Sense], count: int, relations: Relations, words: Sequence[str], language: Language
+) -> Iterator[Sense]:
     """Basic, trustworthy senses first, each as unlike the earlier ones as can be."""
-    senses = [sense for sense in senses if not _respells(sense.rule)]
+    known = {language.form(word) for word in words}
+    endings = sorted(form[::-1] for form in known)
+    senses = [
+        sense
+        for sense in senses
+        if not (_respells(sense.rule) or _compounds(sense.rule, known) or _swaps_roots(sense, words, endings, language))
+    ]
     if not senses:
         return
-    merit = np.array([_merit(sense) * (1.05 - relations.chained(sense)) ** 2 for sense in senses])
-    proclitic = np.array([only_proclitics(sense.rule, language) for sense in senses])
-    kinds = np.where(proclitic, "proclitic", [sense.rule.kind for sense in senses])
+    merit = np.array([_merit(sense) * (1.1 - relations.chained(sense)) ** 3 for sense in senses])
+    kinds = np.array([_kind(sense, words, language) for sense in senses])
     pointing = directions(senses)
     alike = likeness(pointing, pointing).mean(axis=2)
-    pairs = [sense.pairs for sense in senses]
+    pairs = [sense.pairs[:_SAMPLE] for sense in senses]
     chosen: list[int] = []
+    respelt: dict[str, Indices] = {}
+    spellings = np.zeros(len(senses))
     while merit.any():
-        score = merit * (1.05 - _joined(pairs, chosen, len(relations.families))) ** 2
+        # A chosen sense stands for its other spellings too: after ::ion and ::ing, on:ng is a chain for e-verbs as well.
+        links = [senses[i].pairs for i in chosen]
+        joined = np.where(spellings, *(_joined(pairs, own, len(words)) for own in (links, [*links, *respelt.values()])))
+        score = merit * (1.1 - joined) ** 2 * 0.25 ** (spellings**2)
         for kind, share in _LEAST_SHARE.items():
             if np.count_nonzero(kinds[chosen] == kind) < int(share * count):
                 score[kinds == kind] *= 8
         best = int(score.argmax())
         yield senses[best]
         chosen.append(best)
+        respelt |= (others := relations.respellings(senses[best]))
+        spellings += [sense.name in others for sense in senses]
+        merit *= np.interp(np.abs(alike[best]), [0.6, 0.9], [1, 0.6])
+        # Another way to the same words adds little, and so does a third sense of one rule.
+        reached = set(senses[best].pairs[:, 1].tolist())
+        merit *= [(1 - 0.8 * len(reached.intersection(own[:, 1].tolist())) / len(own)) ** 2 for own in pairs]
+        siblings = np.array([sense.rule == senses[best].rule for sense in senses])
+        merit[siblings] *= (alike[best, siblings] < 0.45) * (1 if siblings[chosen].sum() == 1 else 0.1)
         merit[best] = 0
-        merit *= np.interp(np.abs(alike[best]), [0.6, SAME_RELATION], [1, 0.1])
-        same_rule = np.array([sense.rule == senses[best].rule for sense in senses])
-        merit[same_rule & (alike[best] > 0.45)] = 0
-        if np.count_nonzero(np.abs(alike[best, chosen]) > SAME_RELATION) > 1:
-            merit[np.abs(alike[best]) > SAME_RELATION] *= 0.1
-        if proclitic[chosen].sum() + 1 > _MOST_PROCLITIC_SHARE * count:
-            merit[proclitic] = 0
+        for kind, share in _MOST_SHARE.items():
+            if np.count_nonzero(kinds[chosen] == kind) + 1 > share * count:
+                merit[kinds == kind] = 0
 
 
-def only_proclitics(rule: Rule, language: Language) -> bool:
-    """Whether a rule does no more than attach or swap function words."""
-    return rule.kind == "pre" and {rule.old, rule.new} <= {"", *language.proclitics}
+def _kind(sense: Sense, words: Sequence[str], language: Language) -> str:
+    """The rule's kind, unless it does no more than attach or swap function words."""
+    kind, old, new = sense.rule
+    clitics = {"pre": language.proclitics, "suf": language.enclitics}.get(kind)
+    if not clitics:
+        return kind
+    # Two clitics may share their innermost letter, which the rule then leaves out.
+    inner = len(old) if kind == "pre" else -len(old) - 1
+    letter, count = Counter(words[source][inner] for source in sense.pairs[:, 0]).most_common(1)[0]
+    for shared in ["", letter] if count > len(sense.members) / 2 else [""]:
+        if {side + shared if kind == "pre" else shared + side for side in (old, new)} <= {"", *clitics}:
+            return "proclitic" if kind == "pre" else "enclitic"
+    return kind
 
 
 def _respells(rule: Rule) -> bool:
@@ -67,16 +98,33 @@ def _respells(rule: Rule) -> bool:
     return rule.kind != "inf" and inner.old != old and max(len(inner.old), len(inner.new)) == 1
 
 
+def _compounds(rule: Rule, words: set[str]) -> bool:
+    """A long prefix that is a word itself makes compounds (Stadt-bahn), whose parts relate in no one way."""
+    return rule.kind == "pre" and len(rule.new) > 3 and rule.new in words
+
+
+def _swaps_roots(sense: Sense, words: Sequence[str], endings: Sequence[str], language: Language) -> bool:
+    """Two roots before the same run of suffixes look like prefixes: Turkish ol-acak, yap-acak. Takes reversed forms."""
+    if sense.rule.kind != "pre" or not sense.rule.old or language.templates:
+        return False
+    rests = (language.form(words[source])[len(sense.rule.old) :][::-1] for source in sense.pairs[:_SAMPLE, 0])
+    return bool(np.median([bisect(endings, rest + "\U0010ffff") - bisect(endings, rest) for rest in rests]) > 10)
+
+
 def _merit(sense: Sense) -> float:
     size = len(sense.members)
-    agreement = float(np.linalg.norm(sense.mean_bearing, axis=1).mean())
     replaced = 0 if sense.rule.kind == "inf" else len(sense.rule.old)
-    return size**0.5 * min(1, size / _AMPLE_PAIRS) * 0.8**replaced * sense.trust**4 * agreement**3
+    support = size**0.5 * min(1, size / _AMPLE_PAIRS) ** 2
+    simplicity = 0.8 ** bool(replaced) * 0.9**replaced
+    return support * simplicity * (sense.trust * min(1, sense.agreement / _AMPLE_AGREEMENT)) ** 4
 
 
-def _joined(pairs: Sequence[np.ndarray], chosen: Sequence[int], words: int) -> np.ndarray:
-    """For each sense, the share of its pairs whose words the chosen senses already connect."""
-    edges = np.concatenate([np.empty((0, 2), np.intp), *(pairs[i] for i in chosen)])
-    graph = sparse.coo_array((np.ones(len(edges)), edges.T), shape=(words, words))
-    component = connected_components(graph, directed=False)[1]
-    return np.array([np.mean(component[own[:100, 0]] == component[own[:100, 1]]) for own in pairs])
+def _joined(pairs: Sequence[Indices], links: Sequence[Indices], words: int) -> NDArray[np.float64]:
+    """For each sense, the share of its pairs whose words two of the links already join."""
+    edges = np.concatenate([np.empty((0, 2), np.intp), *links])
+    graph = sparse.csr_array((np.ones(len(edges), bool), edges.T), shape=(words, words))
+    graph += graph.T
+    sizes = np.array([len(own) for own in pairs])
+    sources, targets = np.concatenate(pairs).T
+    found = np.diff((graph[sources] * graph[targets]).indptr) > 0
+    return np.add.reduceat(found, np.cumsum(sizes) - sizes, dtype=np.intp) / sizes

@@ -28,7 +28,7 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
     """Choose sections, pairs and contrasts. The same induction and tuning give the same dataset."""
     pool = word_pool(induction, tuning)
     senses = induction.senses()
-    relations = Relations(senses, len(induction.words)) if induction.method != "thesis" else None
+    relations = Relations(senses, len(induction.words), induction.language.proclitics) if induction.method != "thesis" else None
     rng = np.random.default_rng(tuning.seed)
     usable = [_within(sense, pool.allowed) for sense in senses]
 
@@ -107,7 +107,7 @@ def _best(
         s for s in (_unambiguous(s, relations) for s in senses if len(s.members) >= least) if len(s.members) >= least
     ]
     order: Iterator[Sense] = (
-        choice.varied(ample, count, relations, induction.language) if relations else choice.by_hit_rate(ample)
+        choice.varied(ample, count, relations, induction.words, induction.language) if relations else choice.by_hit_rate(ample)
     )
     chosen = list(islice(order, count))
     if len(chosen) < (tuning.sections or 1):
@@ -123,15 +123,18 @@ def _sample(
     sense: Sense, size: Size, tuning: Tuning, relations: Relations | None, uses: Counter[int], rng: np.random.Generator
 ) -> NDArray[np.intp]:
     """Draw at random, not by the witnesses' scores, and from word families that have been used least."""
-    members = rng.permutation(sense.members)
+    # Rare words are more often misspelt or unknown to a model, so frequent ones are drawn somewhat more readily.
+    rarity = np.sqrt(sense.pairs.max(axis=1) + 1.0) if relations else 1
+    members = sense.members[np.argsort(rng.exponential(size=len(sense.members)) * rarity)]
     if tuning.typicality:
         members = members[np.argsort(sense.finding.typicality[members] * (1 if tuning.typicality == "far" else -1))]
     elif relations:
-        families = relations.families[sense.finding.pairs[members, 0]].tolist()
+        members = members[np.argsort(relations.cliticised[sense.finding.pairs[members, 0]], kind="stable")]
+        sources = sense.finding.pairs[members, 0]
         here: Counter[int] = Counter()
         crowding = []
-        for family in families:
-            crowding.append((here[family], uses[family]))
+        for family, cliticised in zip(relations.families[sources].tolist(), relations.cliticised[sources], strict=True):
+            crowding.append((here[family], cliticised, uses[family]))
             here[family] += 1
         members = members[sorted(range(len(members)), key=crowding.__getitem__)]
     members = np.sort(members[: limits.MAX_SECTION_PAIRS if size == "all" else size])

@@ -2,72 +2,95 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from mteb_morph_analogy.induction.findings import Sense
-from mteb_morph_analogy.induction.rules import Rule
+from mteb_morph_analogy.induction.rules import ROOT
 from mteb_morph_analogy.induction.senses import likeness
 from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
-SAME_RELATION = 0.8
+_SAME_RELATION = 0.8
 _SAMPLE = 100
+
+
+class _Link(NamedTuple):
+    """Of the sense that joins two words: the letters that its rule changes, and its number of pairs."""
+
+    letters: int
+    size: int
 
 
 class Relations:
     """The graph of all valid pairs."""
 
-    def __init__(self, senses: Sequence[Sense], words: int) -> None:
+    def __init__(self, senses: Sequence[Sense], words: int, proclitics: Sequence[str]) -> None:
         self._senses = senses
         self._directions = directions(senses)
-        self._letters: dict[tuple[int, int], int] = {}
+        self._links: dict[tuple[int, int], _Link] = {}
         self._bases: dict[int, list[int]] = defaultdict(list)
         self.families: Indices = np.arange(words)
         """For each word, the most frequent word that its relatives lead to."""
+        self.cliticised = np.zeros(words, bool)
+        """For each word, whether it is another with a proclitic attached."""
         for sense in senses:
             pairs = sense.pairs
+            if sense.rule.kind == "pre" and not sense.rule.old and sense.rule.new in proclitics:
+                self.cliticised[pairs[:, 1]] = True
             np.minimum.at(self.families, pairs.max(axis=1), pairs.min(axis=1))
-            letters, only_adds = _letters(sense.rule), not sense.rule.old
+            link, only_adds = _link(sense), not sense.rule.old
             for source, target in pairs.tolist():
-                self._letters[source, target] = self._letters[target, source] = letters
+                self._links[source, target] = self._links[target, source] = link
                 if only_adds:
                     self._bases[target].append(source)
         while not np.array_equal(self.families, further := self.families[self.families]):
             self.families = further
 
     def chained(self, sense: Sense) -> float:
-        """The share of pairs that two shorter rules join, as walk joins walked to walking."""
-        letters = _letters(sense.rule)
-        pairs = sense.pairs[:_SAMPLE].tolist()
-        return sum(
-            any(
-                self._letters.get((base, other), letters) < letters and self._letters[base, word] < letters
-                for word, other in (pair, pair[::-1])
-                for base in self._bases.get(word, ())
-            )
-            for pair in pairs
-        ) / len(pairs)
+        """The share of pairs that two more basic rules join."""
+        own = _link(sense)
+
+        def is_chain(source: int, target: int) -> bool:
+            for base in self._bases.get(source, ()):  # walked:walking, from walk
+                if (link := self._links.get((base, target))) and (link.letters < own.letters or link.size > 0.7 * own.size):
+                    return True
+            for middle in self._bases.get(target, ()):  # play:players, through player
+                link, last = self._links.get((source, middle)), self._links[middle, target]
+                shorter = link and max(link.letters, last.letters) < own.letters
+                if link and shorter and (last.size > 1.5 * own.size or last.letters <= link.letters):
+                    return True
+            return False
+
+        return float(np.mean([is_chain(*pair) for pair in sense.pairs[:_SAMPLE].tolist()]))
+
+    def respellings(self, sense: Sense) -> dict[str, Indices]:
+        """The other spellings of a sense's relation (y:ies beside ::s), with their pairs in the sense's direction.
+
+        They point the same way and divide the words between them. One that takes the same words is another tense or case.
+        """
+        families = set(self.families[sense.pairs[:, 0]].tolist())
+        alike = likeness(directions([sense]), self._directions)[0].mean(axis=1)
+        found = {}
+        for position in np.flatnonzero(np.abs(alike) > _SAME_RELATION):
+            other = self._senses[position]
+            pairs = other.pairs[:, :: 1 if alike[position] > 0 else -1]
+            theirs = set(self.families[pairs[:, 0]].tolist())
+            if len(families & theirs) < 0.4 * min(len(families), len(theirs)):
+                found[other.name] = pairs
+        return found
 
     def contested(self, sense: Sense) -> set[int]:
-        """The sources that another spelling of the same relation gives a second right answer (Tags, Tages).
-
-        Rival spellings divide the words between them. A sense that takes the same words means something else.
-        """
-        sources = set(sense.pairs[:, 0].tolist())
+        """The sources to which another spelling gives a second right answer (Tags, Tages)."""
         answers = set(sense.pairs[:, 1].tolist())
-        alike = likeness(directions([sense]), self._directions)[0].mean(axis=1)
-        found: set[int] = set()
-        for position in np.flatnonzero(np.abs(alike) > SAME_RELATION):
-            pairs = self._senses[position].pairs[:, :: 1 if alike[position] > 0 else -1]
-            shared = {source for source, target in pairs.tolist() if source in sources and target not in answers}
-            if len(shared) < min(len(sources), len(pairs)) / 4:
-                found |= shared
-        return found
+        rivals = self.respellings(sense).values()
+        return {source for pairs in rivals for source, target in pairs.tolist() if target not in answers}
 
 
 def directions(senses: Sequence[Sense]) -> Floats:
     return unit(np.array([sense.mean_bearing for sense in senses]))
 
 
-def _letters(rule: Rule) -> int:
-    return len(rule.old) + len(rule.new) - (6 if rule.kind == "inf" else 0)
+def _link(sense: Sense) -> _Link:
+    kind, old, new = sense.rule
+    return _Link(len(old) + len(new) - (2 * len(ROOT) if kind == "inf" else 0), len(sense.members))

@@ -68,8 +68,12 @@ class Sense:
 
     @cached_property
     def mean_bearing(self) -> Floats:
-        """For each witness, a vector that is the longer the better the pairs' offsets agree."""
         return self.finding.bearings[self.members].mean(axis=0)
+
+    @property
+    def agreement(self) -> float:
+        """From 0 to 1: how well the pairs' offsets agree."""
+        return float(np.linalg.norm(self.mean_bearing, axis=1).mean())
 
     @cached_property
     def trust(self) -> float:

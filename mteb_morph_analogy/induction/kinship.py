@@ -59,15 +59,25 @@ def _discoveries(evidence: NDArray[np.float64], null: Floats) -> NDArray[np.bool
     return chances <= passed.max(initial=-1)
 
 
-def veto_floor(closeness: Floats) -> Floats:
-    """For each witness, the closeness below which a pair is an outlier among these.
+def language_floor(closeness: Floats) -> Floats:
+    """For each witness, the closeness below which a pair is unusual, and more like a shuffled pair than like kin.
 
-    An encoder sees letters, so it puts corn:corner above shuffled pairs, but still well below
-    farm:farmer. The spread is read from the closer half, which holds no accidents.
+    An encoder sees letters, so it puts corn:corner above shuffled pairs, but still far below farm:farmer.
     """
-    floor = np.full(closeness.shape[1], -1, np.float32)
+    middle, spread = _middle_and_spread(closeness)
+    return np.tanh(np.minimum(middle / 2, middle - spread))
+
+
+def sense_floor(closeness: Floats) -> Floats:
+    """For each witness, the closeness below which a pair is an outlier among those of its own sense."""
+    middle, spread = _middle_and_spread(closeness)
+    return np.tanh(middle - _OUTLIER * spread)
+
+
+def _middle_and_spread(closeness: Floats) -> tuple[Floats, Floats]:
+    """On Fisher's scale. The spread is read from the closer half, which holds no accidents."""
+    middle, upper = np.zeros((2, closeness.shape[1]), np.float32)
     for witness, column in enumerate(np.arctanh(closeness.clip(-0.999, 0.999)).T):
         if len(known := column[~np.isnan(column)]):
-            middle, upper = np.percentile(known, [50, 84])
-            floor[witness] = np.tanh(middle - _OUTLIER * (upper - middle)) - 1e-3
-    return floor
+            middle[witness], upper[witness] = np.percentile(known, [50, 84])
+    return middle, upper - middle + 1e-3

@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 from mteb_morph_analogy.induction import ordinary, senses
 from mteb_morph_analogy.induction.candidates import MIN_PAIRS, MIN_STEM, Candidate
 from mteb_morph_analogy.induction.findings import Finding, Verdict
-from mteb_morph_analogy.induction.kinship import centred, kinship, veto_floor
+from mteb_morph_analogy.induction.kinship import centred, kinship, language_floor, sense_floor
 from mteb_morph_analogy.induction.thesis import hits
 from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.table import Floats, Indices, unit
@@ -45,7 +45,7 @@ def examine(
         judged.append((verdicts, closeness))
 
     outsiders = ordinary.outsiders(related, witnesses)
-    floor = veto_floor(np.concatenate([closeness[verdicts == Verdict.VALID] for verdicts, closeness in judged]))
+    floor = language_floor(np.concatenate([closeness[verdicts == Verdict.VALID] for verdicts, closeness in judged]))
     supports = []
     for (_, pairs), (verdicts, _) in zip(candidates, judged, strict=True):
         verdicts[outsiders[pairs].all(axis=1)] = Verdict.UNFIT
@@ -54,6 +54,7 @@ def examine(
     if not supports:
         return
 
+    capitals = np.array([word[0].isupper() for word in words])
     axes = [senses.grammar_axes(vectors, supports) for vectors in witnesses]
     for (rule, pairs), hit_rate, (verdicts, closeness) in zip(
         tqdm(candidates, "Finding senses", disable=None, leave=False), hit_rates, judged, strict=True
@@ -68,7 +69,7 @@ def examine(
             np.zeros(len(pairs), np.float32),
             np.zeros((len(pairs), len(witnesses), senses.AXES), np.float32),
         )
-        _fill_senses(finding, witnesses, axes, floor, seed)
+        _fill_senses(finding, witnesses, axes, floor, capitals, seed)
         yield finding
 
 
@@ -78,7 +79,7 @@ def _hit_rates(vectors: Floats, candidates: Sequence[Candidate]) -> list[float]:
 
 
 def _fill_senses(
-    finding: Finding, witnesses: Sequence[Floats], axes: Sequence[Floats], floor: Floats, seed: int
+    finding: Finding, witnesses: Sequence[Floats], axes: Sequence[Floats], floor: Floats, capitals: ordinary.Mask, seed: int
 ) -> None:
     kin = np.flatnonzero(finding.verdicts == Verdict.VALID)
     finding.verdicts[kin] = Verdict.ASTRAY
@@ -92,8 +93,10 @@ def _fill_senses(
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
         closeness = finding.closeness[kin[members]]
-        vetoed = (closeness < np.maximum(floor, veto_floor(closeness))).any(axis=1)
-        verdicts = np.select([vetoed, senses.astray(bearings[members])], [Verdict.VETOED, Verdict.ASTRAY])
+        vetoed = (closeness < np.maximum(floor, sense_floor(closeness))).any(axis=1)
+        cases = capitals[finding.pairs[kin[members]]] @ [2, 1]
+        astray = senses.astray(bearings[members]) | (cases != np.bincount(cases).argmax())
+        verdicts = np.select([vetoed, astray], [Verdict.VETOED, Verdict.ASTRAY])
         if np.count_nonzero(verdicts == Verdict.VALID) >= MIN_PAIRS:
             found.append((members, verdicts))
     found.sort(key=lambda sense: -np.count_nonzero(sense[1] == Verdict.VALID))

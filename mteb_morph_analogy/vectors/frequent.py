@@ -20,8 +20,8 @@ WORDFREQ_CREDIT = {
     "period": "up to 2021",
     "genre": "word frequencies from encyclopaedias, subtitles, news, books, the web and social media",
 }
-_ACCENTS = regex.compile("[\u0300-\u036f\u093c]")
-_STROKES = str.maketrans("łøđħı", "lodhi")
+_ACCENTS = regex.compile("[\u0300-\u036f\u0901\u0902\u093c]")
+_STROKES = str.maketrans("łøđħıیک", "lodhiيك")  # letters that another keyboard replaces by a look-alike
 
 
 def frequent_words(language: Language, size: int) -> WordList:
