@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: run test check format install clean
+
+run: $(READY)
+	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t MorphAnalogyEng MorphAnalogyCentroidEng
+	@$(BIN)/python -c "import mteb; print(mteb.ResultCache('results').load_results().to_dataframe().to_string(index=False))"
+
+test: $(READY)
+	$(BIN)/pytest
+
+check: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(READY)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+install: $(READY)
+
+$(READY): pyproject.toml mteb_morph_analogy.pth
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --editable ".[dev]"
+	touch $@
+
+clean:
+	rm -rf $(VENV) dist results .mypy_cache .pytest_cache .ruff_cache
