@@ -5,8 +5,9 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -25,16 +26,51 @@ def open_bytes(path: StrPath) -> Iterator[IO[bytes]]:
     import zipfile
     import zlib
 
-    from fsspec.compression import compr
-    from fsspec.utils import infer_compression
-
     try:
-        with Path(path).open("rb") as raw, compr[infer_compression(str(path))](raw, mode="rb") as stream:
+        with Path(path).open("rb") as raw, _codec(path)(raw, mode="rb") as stream:
             yield stream
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror or error}); check the path and its ending", path) from None
     except (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"is damaged or cut off ({error}); fetch or compress it again", path) from None
+
+
+@contextmanager
+def create_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file, compressed as its ending says."""
+    with path.open("wb") as raw, _codec(path)(raw, mode="wb") as stream:
+        yield stream
+
+
+def _codec(path: StrPath) -> Callable[..., AbstractContextManager[IO[bytes]]]:
+    from fsspec.compression import compr
+    from fsspec.utils import infer_compression
+
+    kind = infer_compression(str(path))
+    return partial(_zipped, Path(path)) if kind == "zip" else compr[kind]
+
+
+@contextmanager
+def _zipped(path: Path, raw: IO[bytes], mode: str) -> Iterator[IO[bytes]]:
+    """A zip's one file. fsspec would take the first of several, and write it uncompressed."""
+    import zipfile
+
+    if mode == "wb":
+        with zipfile.ZipFile(raw, "w", zipfile.ZIP_DEFLATED) as new, new.open(path.stem, "w", force_zip64=True) as file:
+            yield file
+        return
+    with zipfile.ZipFile(raw) as archive:
+        # Folders end in a slash, and macOS adds hidden files of its own.
+        names = [name for name in archive.namelist() if name.rpartition("/")[2][:1] not in ("", ".")]
+        if len(names) != 1:
+            listed = ", ".join(names[:8]) + ", ..." * (len(names) > 8)
+            raise InputError(f"holds {len(names):,} files ({listed}); unpack it and give the one you mean", path)
+        try:
+            file = archive.open(names[0])
+        except RuntimeError as error:  # a password, or a method that Python lacks
+            raise InputError(f"cannot be unpacked here ({error}); unpack it first", path) from None
+        with file:
+            yield file
 
 
 @contextmanager

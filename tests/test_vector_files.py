@@ -5,6 +5,7 @@ import gzip
 import lzma
 import pickle
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -74,6 +75,24 @@ def test_compression(tmp_path, ending, module, content):
         read(tmp_path, packed[:-12], f"v.{ending}")
     with pytest.raises(InputError, match="is compressed"):
         read(tmp_path, packed, "v.txt")
+
+
+def test_a_zip_must_hold_one_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.zip", "w") as archive:
+        for name, content in {"glove/": "", "__MACOSX/._3d.txt": "junk", "glove/3d.txt": GLOVE}.items():
+            archive.writestr(name, content)
+    assert read_vectors(tmp_path / "glove.zip").matrix.tolist() == MATRIX
+    with zipfile.ZipFile(tmp_path / "glove.zip", "a") as archive:
+        archive.writestr("glove/1d.txt", "the 1\n")
+    with pytest.raises(InputError, match=r"holds 2 files \(glove/3d.txt, glove/1d.txt\)"):
+        read_vectors(tmp_path / "glove.zip")
+
+
+def test_a_written_zip_is_compressed_and_names_its_file(tmp_path):
+    write_vectors(Vectors(WORDS, np.ones((3, 500))), tmp_path / "v.txt.zip")
+    assert read_vectors(tmp_path / "v.txt.zip").words == WORDS
+    with zipfile.ZipFile(tmp_path / "v.txt.zip") as archive:
+        assert archive.getinfo("v.txt").compress_size < 200
 
 
 @pytest.mark.parametrize("header", ["", "3 3\n"])
@@ -182,11 +201,11 @@ def test_small_binary_files_are_never_taken_for_text(tmp_path):
 
 
 def test_npz_keeps_everything(tmp_path):
-    vectors = Vectors(["new york", "a\nb", "כלב"], np.asfortranarray(MATRIX), "corpus", np.array([9.0, 5, 2]))
+    vectors = Vectors(["new york", "a\nb", "כלב"], np.asfortranarray(MATRIX), "corpus", np.array([9.0, 5, 2]), "list")
     write_vectors(vectors, tmp_path / "v.npz")
     found = read_vectors(tmp_path / "v.npz", limit=2)
     assert (found.words, found.name, found.counts.tolist()) == (["new york", "a\nb"], "corpus", [9, 5])
-    assert found.matrix.tolist() == MATRIX[:2]
+    assert (found.matrix.tolist(), found.word_source) == (MATRIX[:2], "list")
     with pytest.raises(InputError, match="cut off"):
         read(tmp_path, (tmp_path / "v.npz").read_bytes()[:-40], "cut.npz")
 

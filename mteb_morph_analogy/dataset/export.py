@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from mteb_morph_analogy.compressing import create_bytes
 from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath, write_whole
+from mteb_morph_analogy.files import MANIFEST, StrPath, create_bytes, write_whole
 from mteb_morph_analogy.vectors.table import Indices
 
 # What would be read back as something else. A line that begins with # or : is a comment or a heading.

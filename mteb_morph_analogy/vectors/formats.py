@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from mteb_morph_analogy.compressing import create_bytes
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, open_bytes, write_whole
+from mteb_morph_analogy.files import StrPath, create_bytes, open_bytes, write_whole
 from mteb_morph_analogy.vectors import npz, word2vec
 from mteb_morph_analogy.vectors.table import Vectors
 

@@ -1,4 +1,4 @@
-"""Our own vector file: a NumPy archive without pickles, which keeps the counts and the name."""
+"""Our own vector file: a NumPy archive without pickles, which keeps the counts, the name and the words' source."""
 
 import json
 from typing import IO
@@ -21,6 +21,7 @@ def write(vectors: Vectors, stream: IO[bytes]) -> None:
         stream,
         format_version=FORMAT_VERSION,
         name=vectors.name,
+        word_source=vectors.word_source,
         words=words,
         matrix=np.ascontiguousarray(vectors.matrix),
         counts=np.asarray(() if vectors.counts is None else vectors.counts, np.float64),
@@ -45,7 +46,8 @@ def read(path: StrPath, limit: int | None) -> Vectors:
                 )
             matrix = _first_rows(archive.zip, limit, path)
             words, counts = json.loads(archive["words"].tobytes())[:limit], archive["counts"][:limit]
-            return Vectors(words, matrix, str(archive["name"]), counts if len(counts) else None)
+            name, word_source = str(archive["name"]), str(archive.get("word_source", ""))
+            return Vectors(words, matrix, name, counts if len(counts) else None, word_source)
         except InputError:
             raise
         except (KeyError, TypeError, ValueError) as error:
