@@ -9,15 +9,15 @@ import numpy as np
 
 from mteb_morph_analogy import languages
 from mteb_morph_analogy.dataset.model import AnyTest
+from mteb_morph_analogy.encoders import word_encoder
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.loading import load
 from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
 from mteb_morph_analogy.scoring.lookup import first_positions
-from mteb_morph_analogy.scoring.request import checked_method, words_used
+from mteb_morph_analogy.scoring.request import checked_method, words_asked, words_used
 from mteb_morph_analogy.vectors.formats import read_vectors
-from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Vectors, WordEncoder
+from mteb_morph_analogy.vectors.table import Vectors, from_gensim
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 
@@ -37,7 +37,7 @@ def evaluate(
     """Score a model on a test, or on whatever `load` reads. The options are those of `scoring.score`.
 
     The model is a vector file, gensim's KeyedVectors, a Vectors, a tuple of words and an array, "char-ngrams", or a
-    name, folder or object that mteb or sentence-transformers loads. `candidates` may be the path of a word list.
+    NAME[@REVISION], folder or object that mteb or sentence-transformers loads. `candidates` may be a list's path.
     """
     test = _test(test)
     method = checked_method(test, method, include_asked, controls)
@@ -48,8 +48,7 @@ def evaluate(
     vectors = _fixed_vectors(model, words_used(test, candidates, limit))
     if vectors is None:
         words = words_to_encode(test, method) if candidates is None else list(dict.fromkeys(candidates))
-        encoder = _encoder(model)
-        vectors = Vectors(words[:limit], encoder.encode_words(words[:limit]), encoder.name)
+        vectors = _encoded(model, words[:limit], words_asked(test, method))
     return score(
         test,
         vectors,
@@ -84,10 +83,7 @@ def _fixed_vectors(model: Any, limit: int | None) -> Vectors | None:
         return read_vectors(path, limit) if is_file else None
     if isinstance(model, tuple | list):
         return _words_and_array(model)
-    keyed = getattr(model, "wv", model)
-    if hasattr(keyed, "index_to_key"):
-        return Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(model).__name__)
-    return None
+    return from_gensim(model)
 
 
 def _words_and_array(model: Sequence[Any]) -> Vectors:
@@ -101,11 +97,8 @@ def _words_and_array(model: Sequence[Any]) -> Vectors:
     return vectors if len(first) == len(vectors.words) else vectors.take(sorted(first.values()))
 
 
-def _encoder(model: Any) -> WordEncoder:
-    if isinstance(model, str) and model == CharNgrams.name:
-        return CharNgrams()
-    if hasattr(model, "encode_words"):
-        return model
-    from mteb_morph_analogy.host.encoding import load_encoder
-
-    return load_encoder(model)
+def _encoded(model: Any, words: list[str], asked: list[str]) -> Vectors:
+    encoder = word_encoder(model)
+    if hasattr(encoder, "vectors_to_score"):
+        return encoder.vectors_to_score(words, asked)
+    return Vectors(words, encoder.encode_words(words), encoder.name)

@@ -18,7 +18,7 @@ from mteb_morph_analogy.tables import is_json, read_lines, read_table
 
 def load(spec: StrPath) -> AnyTest:
     """Load a bundled language, a generated or BATS folder, a Hub id, or an analogy, relatedness or synonym file."""
-    if bundled := _bundled(spec):
+    if bundled := bundled_folder(spec):
         if Path(spec, MANIFEST).exists() and not bundled.samefile(spec):
             raise InputError(
                 f"{spec!r} is both a bundled language and a dataset here; "
@@ -52,7 +52,8 @@ def load_dataset(spec: StrPath) -> Dataset:
     return test
 
 
-def _bundled(spec: StrPath) -> Path | None:
+def bundled_folder(spec: StrPath) -> Path | None:
+    """The folder of the bundled language with this code, if there is one."""
     if isinstance(spec, str) and re.fullmatch("[A-Za-z]{2,3}", spec):
         with suppress(InputError):
             if (code := language(spec).code) in bundled_languages():

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from mteb_morph_analogy import languages, limits
+from mteb_morph_analogy.encoders import word_encoder
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
-from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors, WordEncoder
+from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
@@ -41,16 +42,16 @@ def gather(
         witnesses, vectors = [listed], vectors[1:]
     else:
         found = frequent_words(language, limit) if words is None else read_word_list(words)
-        source = WORDFREQ if words is None else Path(words).name
-        listed = _plain(
-            Vectors(found.words, np.empty((len(found.words), 0)), source, found.counts, source), language, limit
-        )
+        name = WORDFREQ if words is None else Path(words).name
+        no_rows = np.empty((len(found.words), 0), np.float32)
+        listed = _plain(Vectors(found.words, no_rows, name, found.counts, name), language, limit)
         witnesses = []
     for source in vectors:
         witnesses.append(
             aligned(source if isinstance(source, Vectors) else read_vectors(source), listed.words, language)
         )
-    for encoder in map(_encoder, encoders):
+    for model in encoders:
+        encoder = word_encoder(model, latest=True)
         witnesses.append(Vectors(listed.words, encoder.encode_words(listed.words), encoder.name))
     return [replace(witness, counts=listed.counts, word_source=listed.word_source) for witness in witnesses]
 
@@ -67,11 +68,3 @@ def _plain(vectors: Vectors, language: Language, limit: int) -> Vectors:
         raise InputError(f"{vectors.name} holds no plain words, only entries such as {list(vectors.words[:3])}")
     rows, words = zip(*plain, strict=True)
     return replace(vectors if len(rows) == len(vectors.words) else vectors.take(rows), words=list(words))
-
-
-def _encoder(encoder: Any) -> WordEncoder:
-    if hasattr(encoder, "encode_words"):
-        return encoder
-    from mteb_morph_analogy.host.encoding import load_encoder
-
-    return load_encoder(encoder)

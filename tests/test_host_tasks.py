@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import weakref
 
 import mteb
@@ -10,6 +11,7 @@ from gensim.models import KeyedVectors
 from host_toys import BUNDLED, naive_accuracy, save_toy, toy_dataset, toy_vector
 from mteb.models import CompressionWrapper, ModelMeta
 from mteb.models.abs_encoder import AbsEncoder
+from mteb.models.model_implementations import MODEL_REGISTRY
 from scipy import sparse
 
 from mteb_morph_analogy import host
@@ -20,6 +22,7 @@ from mteb_morph_analogy.evaluation import evaluate
 from mteb_morph_analogy.host import catalog, memory
 from mteb_morph_analogy.host.encoding import load_encoder
 from mteb_morph_analogy.host.wide import narrowed
+from mteb_morph_analogy.sources import encode_vectors
 from mteb_morph_analogy.vectors.formats import write_vectors
 from mteb_morph_analogy.vectors.table import Vectors
 
@@ -183,6 +186,11 @@ def spread(word):
 def test_a_sparse_model_is_scored_exactly_without_a_dense_matrix(tasks):
     assert 0 < run(Toy(spread), tasks[::-1])[2]["main_score"] == naive_accuracy(TOY, spread)
     assert sparse.issparse(memory._kept.rows)
+
+
+def test_evaluate_narrows_a_sparse_model_to_the_asked_words(monkeypatch):
+    room = 4 * len(TOY.vocabulary) * (3 * 8 + 1)  # a column for each word of the questions, and one more
+    monkeypatch.setattr("mteb_morph_analogy.host.wide._MAX_BYTES", room)
     assert evaluate(TOY, Toy(spread)).accuracy == naive_accuracy(TOY, spread)
 
 
@@ -317,7 +325,54 @@ def test_filters_do_not_find_our_tasks(tasks):
 
 @pytest.fixture(scope="module")
 def e5():
-    return load_encoder("intfloat/e5-small-v2", revision="main")
+    return load_encoder("intfloat/e5-small-v2@main")
+
+
+@pytest.fixture
+def listed(monkeypatch):
+    """Lists a model in mteb at the revision "pinned", which cannot be fetched. Gives the revisions asked for."""
+    asked = []
+
+    def loader(name, revision, **kwargs):
+        asked.append(revision)
+        if revision not in ("main", "v2"):
+            raise OSError("404")
+        return Toy()
+
+    monkeypatch.setattr(mteb, "SentenceTransformerEncoderWrapper", loader)
+    for name, kwargs in (("me/plain", {}), ("me/coded", {"trust_remote_code": True})):
+        fields = {"name": name, "revision": "pinned", "loader": loader, "loader_kwargs": kwargs}
+        monkeypatch.setitem(MODEL_REGISTRY, name, ModelMeta.create_empty().model_copy(update=fields))
+    return asked
+
+
+def test_a_named_revision_is_loaded_and_shown(listed):
+    assert load_encoder("me/plain@v2").name == "me/plain"
+    witnessed = toy_dataset(witnesses=["me/plain"])
+    result = evaluate(witnessed, "me/plain@v2")
+    assert (listed, result.model, result.witness) == (["v2", "v2"], "me/plain@v2", True)
+
+
+def test_a_witness_is_loaded_from_its_main_branch(listed, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(TOY.vocabulary))
+    assert encode_vectors("me/plain", "eng", tmp_path / "words.txt").name == "me/plain"
+    assert listed == ["main"]
+
+
+def test_a_missing_listed_revision_gives_way_to_main_but_never_silently(listed, caplog):
+    assert evaluate(TOY, "me/plain").model == "me/plain@main"
+    assert listed == ["pinned", "main"] and "main branch" in caplog.text
+
+
+@pytest.mark.parametrize(("name", "tried"), [("me/coded", "pinned"), ("me/plain@v1", "v1")])
+def test_remote_code_and_named_revisions_never_give_way(listed, name, tried):
+    with pytest.raises(InputError, match=f"write {name.partition('@')[0]}@main"):
+        load_encoder(name, latest=True)
+    assert listed == [tried]
+
+
+def test_a_branch_is_recorded_as_its_commit(e5):
+    assert re.fullmatch("[0-9a-f]{40}", e5.model.mteb_model_meta.revision)
 
 
 def test_evaluate_equals_mteb_run_for_a_model_with_prompts(e5, tasks, tmp_path):

@@ -32,7 +32,7 @@ _COUNTS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("dataset", metavar="DATASET", help="a bundled language, a folder, a Hub id, or a file of questions or ratings")
-    add("--model", dest="models", action="append", metavar="NAME", help="an encoder's name or folder, or char-ngrams")
+    add("--model", dest="models", action="append", metavar="NAME", help="NAME[@REVISION], a folder, or char-ngrams")
     add("--vectors", dest="models", action="append", type=Path, metavar="FILE", help="a word2vec, GloVe or .vec file")
     add("--method", type=str.lower, metavar="M", help="add (the default), mul, centroid, lrcos or contrast")
     add("--json", action="store_true", help="print one JSON object")

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from mteb_morph_analogy.dataset.hub import Publication, publish
     from mteb_morph_analogy.dataset.published import publish_bundled
-    from mteb_morph_analogy.loading import _bundled
+    from mteb_morph_analogy.loading import bundled_folder
 
     if bool(args.dataset) == bool(args.namespace):
         raise InputError("give DATASET with --repo, or --namespace alone")
@@ -30,7 +30,8 @@ def run(args: argparse.Namespace) -> None:
     if args.namespace:
         publications = publish_bundled(args.namespace, args.private, args.dry_run)
     else:
-        publications = [publish(_bundled(args.dataset) or args.dataset, args.repo, args.private, args.dry_run)]
+        folder = bundled_folder(args.dataset) or args.dataset
+        publications = [publish(folder, args.repo, args.private, args.dry_run)]
     for done in publications:
         if done.revision:
             print(f"Published {done.repo}@{done.revision}", flush=True)

@@ -10,7 +10,7 @@ _TRAINING = ("trainer", "dimensions", "smoothing", "shift", "seed", "max_tokens"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
-    parser.add_argument("--encoder", metavar="NAME", help="a model that mteb or sentence-transformers loads")
+    parser.add_argument("--encoder", metavar="NAME[@REVISION]", help="a model for mteb or sentence-transformers")
     parser.add_argument("--size", type=int, metavar="N", help="the number of words (default: 30000)")
     parser.add_argument("--out", required=True, metavar="FILE", help=".npz also keeps counts; .bin; else word2vec text")
     parser.add_argument("--overwrite", action="store_true", help="replace earlier output")

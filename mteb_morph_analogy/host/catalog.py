@@ -41,7 +41,7 @@ def tasks(
     answers as `candidates`, a word list or its file. `language` is that of a file, and matters for the Turkish i.
     """
     from mteb_morph_analogy.dataset import hub, store
-    from mteb_morph_analogy.loading import _bundled, load
+    from mteb_morph_analogy.loading import bundled_folder, load
 
     test: AnyTest
     if name := hub_id(spec):
@@ -53,7 +53,7 @@ def tasks(
         return _file_tasks(test, source["path"], candidates, language)
     if candidates is not None or language is not None:
         raise InputError("has its own candidates and language; leave them out", spec)
-    if _bundled(spec):
+    if bundled_folder(spec):
         return bundled_tasks(test.info["language"])
     source.setdefault("revision", test.info["content_hash"])
     return _generated_tasks(test.info, hashed_name, source, lambda: test)
@@ -99,7 +99,7 @@ def _generated_tasks(
 def _file_tasks(
     test: AnyTest, path: str, candidates: StrPath | Sequence[str] | None, language: str | None
 ) -> list[WordTask]:
-    from mteb_morph_analogy.scoring import request
+    from mteb_morph_analogy.scoring.request import hash_test
     from mteb_morph_analogy.vectors.wordlists import read_word_list
 
     if isinstance(candidates, str | os.PathLike):
@@ -112,7 +112,7 @@ def _file_tasks(
     else:
         methods, words = ["relatedness" if isinstance(test, Relatedness) else "synonyms"], None
     code = languages.language(language).code if language else None
-    revision = hashlib.sha256(json.dumps([request._hash(test), words, code]).encode()).hexdigest()
+    revision = hashlib.sha256(json.dumps([hash_test(test), words, code]).encode()).hexdigest()
     label = re.sub(r"\W+", "_", test.name)[:40]
     source = {"path": path, "revision": revision}
     stated = f"{code}-Zyyy" if code else UNDETERMINED

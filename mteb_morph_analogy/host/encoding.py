@@ -11,12 +11,10 @@ from tqdm import tqdm
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.host.adapters import NGRAMS
 from mteb_morph_analogy.host.metadata import WORDS
-from mteb_morph_analogy.host.models import load_model
+from mteb_morph_analogy.host.models import load_model, unlisted_revision
 from mteb_morph_analogy.host.wide import narrowed
-from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Floats, Indices, WordEncoder
+from mteb_morph_analogy.vectors.table import Floats, Indices, Vectors
 
 _HOST_BATCH_SIZE = 32
 """What mteb fills in when the user gives no batch size."""
@@ -24,15 +22,11 @@ _BATCH_TOKENS = 768
 _WORDS_PER_CALL = 2048
 
 
-def load_encoder(name_or_model: Any, **model_kwargs: Any) -> WordEncoder:
-    """A word encoder for anything that mteb or sentence-transformers loads: a name, a folder or an object.
+def load_encoder(name_or_model: Any, **model_kwargs: Any) -> "HostEncoder":
+    """A word encoder for anything that mteb or sentence-transformers loads: NAME[@REVISION], a folder or an object.
 
-    The keywords go to `mteb.get_model`, such as `device="cpu"` or `model_kwargs={"dtype": "bfloat16"}`.
+    The keywords go to `load_model` and on to mteb, such as `device="cpu"` or `model_kwargs={"dtype": "bfloat16"}`.
     """
-    if hasattr(name_or_model, "encode_words"):
-        return name_or_model
-    if isinstance(name_or_model, str) and name_or_model == NGRAMS.name:
-        return CharNgrams()
     return HostEncoder(load_model(name_or_model, **model_kwargs))
 
 
@@ -50,13 +44,19 @@ class HostEncoder:
         """Whether the model quantizes on the range of each call's output, so that two calls do not compare."""
         return self.encode_kwargs.get("precision") in ("int8", "uint8") or isinstance(self.model, CompressionWrapper)
 
-    def encode_words(self, words: Sequence[str], asked: Sequence[str] | None = None) -> Floats:
-        """One row for each word.
+    def encode_words(self, words: Sequence[str]) -> Floats:
+        """One row for each word. A sparse model's come in fewer dimensions, so they compare only within one call."""
+        return narrowed(self.rows(words), words)
 
-        A sparse model's rows come in fewer dimensions, so they compare only within one call. They are far fewer if
-        only the cosines of some `asked` words with all the others matter.
+    def vectors_to_score(
+        self, words: Sequence[str], asked: Sequence[str], rows: Floats | sparse.csr_array | None = None
+    ) -> Vectors:
+        """Vectors that keep the cosines of the `asked` words with all others, for which a sparse model needs few
+        dimensions. Their name shows a revision other than the one that mteb lists.
         """
-        return narrowed(self.rows(words), words, asked)
+        revision = unlisted_revision(self.model)
+        name = f"{self.name}@{revision[:7]}" if revision else self.name
+        return Vectors(words, narrowed(self.rows(words) if rows is None else rows, words, asked), name)
 
     def rows(self, words: Sequence[str]) -> Floats | sparse.csr_array:
         """One row for each word, in a sparse matrix if the model is wider than a dense one may be."""

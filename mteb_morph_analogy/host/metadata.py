@@ -11,7 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 PROMPT = "Represent the word."
 UNDETERMINED = "und-Zyyy"
 
-REFERENCE = "https://www.ideals.illinois.edu/"
+REFERENCE = "http://oa.las.ac.cn/oainone/service/browseall/read1?ptype=TH&workid=TH202002020000983CD"
+"""A library's record of the thesis, with its abstract."""
 CITATION = """@mastersthesis{sakakini2016automatic,
   author = {Sakakini, Tarek J.},
   school = {University of Illinois at Urbana-Champaign},

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,11 @@ from typing import Any
 
 import mteb
 from mteb.models import ModelMeta, sentence_transformer_wrapper
+from mteb.models.model_implementations import MODEL_REGISTRY
 
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.host.adapters import VectorModel, hash_files, local_meta
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.table import Vectors, from_gensim
 
 
 def as_model(source: Any, name: str | None = None) -> Any:
@@ -23,8 +25,7 @@ def as_model(source: Any, name: str | None = None) -> Any:
     Results are filed under `local/` and the file's or folder's name, or the `name` given to vectors, with a hash of
     the content as revision.
     """
-    if hasattr(keyed := getattr(source, "wv", source), "index_to_key"):
-        source = Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(source).__name__)
+    source = from_gensim(source) or source
     if isinstance(source, str | os.PathLike) and Path(source).is_file():
         source = Path(source)
     elif not isinstance(source, Vectors):
@@ -32,10 +33,13 @@ def as_model(source: Any, name: str | None = None) -> Any:
     return VectorModel(source, name)
 
 
-def load_model(model: Any, **model_kwargs: Any) -> Any:
-    """An mteb encoder for a name, a folder, a `ModelMeta`, a sentence-transformers model or an mteb encoder."""
+def load_model(model: Any, latest: bool = False, **model_kwargs: Any) -> Any:
+    """An mteb encoder for NAME[@REVISION], a folder, a `ModelMeta`, a sentence-transformers model or an mteb encoder.
+
+    A bare name means the revision that mteb lists, or with `latest` the main branch, as in sentence-transformers.
+    """
     if isinstance(model, str | os.PathLike | ModelMeta):
-        model = _load(model, model_kwargs)
+        model = _load(model, latest, model_kwargs)
     elif model_kwargs:
         raise InputError(f"got {', '.join(model_kwargs)} for a model that is loaded already; give its name instead")
     elif not hasattr(model, "mteb_model_meta"):
@@ -45,32 +49,90 @@ def load_model(model: Any, **model_kwargs: Any) -> Any:
     return model
 
 
-def _load(model: str | os.PathLike[str] | ModelMeta, model_kwargs: dict[str, Any]) -> Any:
+def unlisted_revision(model: Any) -> str | None:
+    """A loaded model's revision, if mteb lists the model with another."""
+    meta = getattr(model, "mteb_model_meta", None)
+    listed = MODEL_REGISTRY.get(getattr(meta, "name", ""))
+    return meta.revision if meta and listed and meta.revision != listed.revision else None
+
+
+def _load(model: str | os.PathLike[str] | ModelMeta, latest: bool, model_kwargs: dict[str, Any]) -> Any:
     name = model.name if isinstance(model, ModelMeta) else os.fspath(model)
     try:
         if isinstance(model, ModelMeta):
             return model.load_model(**model_kwargs)
         if Path(model).expanduser().is_dir():
             return _load_folder(Path(model).expanduser().resolve(), model_kwargs)
-        return _load_named(os.fspath(model), **model_kwargs)
+        return _load_named(os.fspath(model), latest, **model_kwargs)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each of the host's hundreds of loaders fails in its own way
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-        raise InputError(
-            f"cannot load the model {name!r} ({cause}); give a name that mteb or sentence-transformers knows, "
-            "or a model's folder"
-        ) from error
+        bare, _, revision = str(name).partition("@")
+        remedy = "give a name that mteb or sentence-transformers knows, or a model's folder"
+        if revision != "main" and (revision or _listed(bare)):
+            remedy = f"for its newest revision, write {bare}@main"
+        raise InputError(f"cannot load the model {name!r} ({cause}); {remedy}") from error
 
 
-def _load_named(name: str, revision: str | None = None, **model_kwargs: Any) -> Any:
-    from mteb.models.model_implementations import MODEL_REGISTRY
+def _listed(name: str) -> ModelMeta | None:
+    return MODEL_REGISTRY.get(name) or MODEL_REGISTRY.get(f"sentence-transformers/{name}")
 
+
+def _load_named(name: str, latest: bool, revision: str | None = None, **model_kwargs: Any) -> Any:
     if Path(name).is_file():
         raise InputError("is a file, not a model's name or folder; give a vector file with --vectors", name)
-    for full_name in (name, f"sentence-transformers/{name}"):
-        if listed := MODEL_REGISTRY.get(full_name):  # mteb itself would refuse any revision but the one it lists
-            return listed.model_copy(update={"revision": revision or listed.revision}).load_model(**model_kwargs)
+    if "@" in name and not _listed(name):
+        name, _, written = name.partition("@")
+        if revision not in (None, written):
+            raise InputError(f"got two revisions of {name}, {written} and {revision}; give one")
+        revision = written
+    listed = _listed(name)
+    model = (
+        _load_listed(listed, revision, latest, model_kwargs) if listed else _load_unlisted(name, revision, model_kwargs)
+    )
+    model.mteb_model_meta = _with_commit(model.mteb_model_meta)
+    return model
+
+
+def _load_listed(listed: ModelMeta, revision: str | None, latest: bool, model_kwargs: dict[str, Any]) -> Any:
+    def load(revision: str | None) -> Any:  # mteb itself would refuse any revision but the one it lists
+        return listed.model_copy(update={"revision": revision}).load_model(**model_kwargs)
+
+    # A model that brings code of its own stays at the revision that mteb has seen, unless another is named.
+    plain = listed.loader is mteb.SentenceTransformerEncoderWrapper and not listed.loader_kwargs.get(
+        "trust_remote_code"
+    )
+    if revision or not plain:
+        return load(revision or listed.revision)
+    if latest:
+        return load("main")
+    try:
+        with _quietly():
+            return load(listed.revision)
+    except (OSError, ValueError):  # sentence-transformers takes a missing revision for a folder without a model
+        model = load("main")
+    logging.getLogger(__name__).warning(
+        "%s cannot be loaded at the revision that mteb lists (%s), so its main branch is scored, under its own commit",
+        listed.name,
+        listed.revision,
+    )
+    return model
+
+
+def _with_commit(meta: ModelMeta) -> ModelMeta:
+    """A branch moves, and results are cached by revision: name the commit that was loaded."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if not (meta.name and meta.revision and re.fullmatch(r"[\w.-]+/[\w.-]+", meta.name)):
+        return meta
+    for file in ("modules.json", "config.json"):
+        if isinstance(path := try_to_load_from_cache(meta.name, file, revision=meta.revision), str):
+            return meta.model_copy(update={"revision": Path(path).parent.name})
+    return meta
+
+
+def _load_unlisted(name: str, revision: str | None, model_kwargs: dict[str, Any]) -> Any:
     with _quietly():
         try:
             meta = mteb.get_model_meta(name, revision, fetch_from_hf=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from mteb import AbsTask
 
-from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness, Synonyms
+from mteb_morph_analogy.dataset.model import AnyTest, Relatedness, Synonyms
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.host.adapters import VectorModel
 from mteb_morph_analogy.host.metadata import PROMPT
@@ -70,9 +70,7 @@ class WordTask(AbsTask):
     def _vectors(self, model: Any, test: AnyTest, encode_kwargs: dict[str, Any]) -> "Vectors":
         from mteb_morph_analogy.host.encoding import HostEncoder
         from mteb_morph_analogy.host.memory import remembered_rows
-        from mteb_morph_analogy.host.wide import narrowed
-        from mteb_morph_analogy.scoring import words_to_encode
-        from mteb_morph_analogy.vectors.table import Vectors
+        from mteb_morph_analogy.scoring.request import words_asked, words_to_encode
 
         if isinstance(model, VectorModel):
             return model.vectors
@@ -81,15 +79,7 @@ class WordTask(AbsTask):
         words = list(dict.fromkeys(self.candidates)) if self.candidates else words_to_encode(test, self.method)
         encoder = HostEncoder(model, self.metadata, encode_kwargs)
         rows = remembered_rows(encoder, words, self.metadata.revision)
-        return Vectors(words, narrowed(rows, words, self._words(test)), encoder.name)
-
-    def _words(self, test: AnyTest) -> list[str]:
-        """The distinct words of the questions."""
-        from mteb_morph_analogy.scoring import words_to_encode
-
-        if isinstance(test, Dataset) and self.method != "contrast":
-            return list(dict.fromkeys(word for s in test.sections for pair in s.pairs for word in pair[:2]))
-        return words_to_encode(test, self.method)
+        return encoder.vectors_to_score(words, words_asked(test, self.method), rows)
 
     def calculate_descriptive_statistics(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """Worked out from the data each time, and written nowhere."""
@@ -98,8 +88,10 @@ class WordTask(AbsTask):
     def _calculate_descriptive_statistics_from_split(self, split: str, *args: Any, **kwargs: Any) -> Any:
         from mteb.abstasks._statistics_calculation import calculate_text_statistics
 
+        from mteb_morph_analogy.scoring.request import words_asked
+
         test = type(self).read()
-        statistics: dict[str, Any] = {"text_statistics": calculate_text_statistics(self._words(test))}
+        statistics: dict[str, Any] = {"text_statistics": calculate_text_statistics(words_asked(test, self.method))}
         if isinstance(test, Relatedness | Synonyms):
             return {"num_samples": len(test.pairs if isinstance(test, Relatedness) else test.questions), **statistics}
         if self.method == "contrast":

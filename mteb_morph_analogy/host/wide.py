@@ -28,7 +28,7 @@ def narrowed(rows: Floats | sparse.csr_array, words: Sequence[str], asked: Seque
     if width > limits.MAX_DIMENSIONS or 4 * width * len(words) > _MAX_BYTES:
         raise InputError(
             f"this sparse model needs {width:,} dimensions for {len(words):,} words, which is too large; "
-            "use fewer words, or score it with `morph-analogy mteb run`, which needs fewer dimensions"
+            "use fewer words"
         )
     if width < len(used):
         return _projected(rows, anchors)

@@ -53,7 +53,7 @@ def score(
         "model": vectors.name,
         "dataset": test.name,
         "language": policy and policy.code,
-        "content_hash": _hash(test),
+        "content_hash": hash_test(test),
         "candidates": len(pool),
         "witness": _short(vectors.name) in map(_short, dataset.info.get("witnesses", ())),
         "skipped_lines": len(dataset.info.get("skipped", ())) or None,
@@ -112,7 +112,15 @@ def words_to_encode(test: AnyTest, method: str | None = None) -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def _hash(test: AnyTest) -> str:
+def words_asked(test: AnyTest, method: str | None = None) -> list[str]:
+    """The distinct words of the questions. Every cosine in a score involves one of them."""
+    if isinstance(test, Dataset) and method != "contrast":
+        return list(dict.fromkeys(word for s in test.sections for pair in s.pairs for word in pair[:2]))
+    return words_to_encode(test, method)
+
+
+def hash_test(test: AnyTest) -> str:
+    """A hash of the questions and answers, whatever file they came from."""
     if isinstance(test, Dataset):
         return content_hash(test)
     content = [test.pairs, list(map(float, test.ratings))] if isinstance(test, Relatedness) else test.questions
@@ -120,5 +128,5 @@ def _hash(test: AnyTest) -> str:
 
 
 def _short(name: str) -> str:
-    """A model's name without its owner, which sentence-transformers lets users leave out."""
-    return name.rpartition("/")[2].lower()
+    """A model's name without its owner, which sentence-transformers lets users leave out, and its revision."""
+    return name.partition("@")[0].rpartition("/")[2].lower()

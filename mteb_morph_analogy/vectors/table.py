@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,14 @@ class Vectors:
         rows = np.asarray(rows, dtype=np.intp)
         counts = None if self.counts is None else self.counts[rows]
         return replace(self, words=[self.words[row] for row in rows], matrix=self.matrix[rows], counts=counts)
+
+
+def from_gensim(model: object) -> Vectors | None:
+    """The vectors of gensim's `KeyedVectors`, or of a model that holds them; None for anything else."""
+    keyed: Any = getattr(model, "wv", model)
+    if not hasattr(keyed, "index_to_key"):
+        return None
+    return Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(model).__name__)
 
 
 def unit(matrix: NDArray[np.floating]) -> Floats:

@@ -61,7 +61,7 @@ def tokenize(texts: Iterable[str], language: Language, max_tokens: int | None = 
 
 
 def _keep(block: NDArray[np.int32], spool: IO[bytes]) -> None:
-    rest = memoryview(block).cast("B") if len(block) else b""
+    rest = block.data.cast("B") if len(block) else b""
     try:
         while rest:
             rest = rest[spool.write(rest) :]

@@ -1,5 +1,6 @@
 """Word vectors from a raw corpus."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
@@ -41,13 +42,13 @@ def train_vectors(
     limits.check_range("the shift", shift, 0.01, 1_000)
     if max_tokens is not None:
         limits.check_range("the cap on tokens", max_tokens, 1, 10**12)
-    sources = list(corpus) if isinstance(corpus, list | tuple) else [corpus]
+    sources = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
     with tokenize(read_texts(sources, text_column), languages.language(language), max_tokens) as tokens:
         words = tokens.words[:size]
         if len(words) < _LEAST_WORDS:
             raise InputError(
-                f"the corpus has {tokens.counts.sum():,} tokens, and only {len(words)} words occur {MIN_COUNT} times or "
-                "more; a benchmark needs a few million words of running text, or else use a word list and --encoder"
+                f"the corpus has {tokens.counts.sum():,} tokens, and only {len(words)} words occur {MIN_COUNT} times "
+                "or more; a benchmark needs a few million words of running text, or else use a word list and --encoder"
             )
         if trainer == "svd":
             matrix = ppmi.svd(ppmi.ppmi(tokens, words, smoothing, shift), dimensions, seed)
