@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mteb_morph_analogy.generation import generate as generate
     from mteb_morph_analogy.generation import induce as induce
     from mteb_morph_analogy.loading import load as load
+    from mteb_morph_analogy.report.writing import write_report as write_report
     from mteb_morph_analogy.sources import encode_vectors as encode_vectors
     from mteb_morph_analogy.vectors.formats import read_vectors as read_vectors
     from mteb_morph_analogy.vectors.formats import write_vectors as write_vectors
@@ -40,6 +41,7 @@ _HOMES = {
     "publish": "dataset.hub",
     "read_vectors": "vectors.formats",
     "train_vectors": "vectors.training",
+    "write_report": "report.writing",
     "write_vectors": "vectors.formats",
 }
 __all__ = list(_HOMES)

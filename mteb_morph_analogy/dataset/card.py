@@ -1,7 +1,5 @@
 """The dataset card. Words and names come from users, so they are escaped to stay text."""
 
-import re
-
 import jinja2
 import yaml
 
@@ -9,8 +7,7 @@ from mteb_morph_analogy.dataset import task_names
 from mteb_morph_analogy.dataset.manifest import table_file
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.languages import language
-
-_MARKUP = re.compile(r"""[\\`*_\[\]<>|&~$@]|(?<=://)|^[#=+-]""")
+from mteb_morph_analogy.markup import markdown_text
 
 
 def render_card(dataset: Dataset) -> str:
@@ -32,7 +29,7 @@ def render_card(dataset: Dataset) -> str:
     header["configs"][0]["default"] = True
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),
-        finalize=_as_text,
+        finalize=markdown_text,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -48,7 +45,3 @@ def render_card(dataset: Dataset) -> str:
         audited={section["name"]: section for section in info.get("audit", {}).get("sections", ())},
     )
     return f"---\n{yaml.safe_dump(header, allow_unicode=True, sort_keys=False)}---\n\n{body}"
-
-
-def _as_text(value: object) -> str:
-    return _MARKUP.sub(lambda found: f"&#{ord(found[0] or chr(0x200B))};", " ".join(str(value).split()))
