@@ -1,6 +1,5 @@
 """Which senses become sections, when the user names none."""
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +17,7 @@ from mteb_morph_analogy.vectors.table import Indices
 _SAMPLE = 100
 _AMPLE_PAIRS = 40
 _AMPLE_AGREEMENT = 0.73
-_LEAST_SHARE = {"pre": 1 / 12, "inf": 1 / 6}
+_LEAST_SHARE = {"pre": 1 / 24, "inf": 1 / 6}
 _MOST_SHARE = {"proclitic": 1 / 4, "enclitic": 1 / 12}
 
 
@@ -35,15 +34,15 @@ def varied(
 ) -> Iterator[Sense]:
     """Basic, trustworthy senses first, each as unlike the earlier ones as can be."""
     known = {language.form(word) for word in words}
-    endings = sorted(form[::-1] for form in known)
     senses = [
         sense
         for sense in senses
-        if not (_respells(sense.rule) or _compounds(sense.rule, known) or _swaps_roots(sense, words, endings, language))
+        if not (_respells(sense.rule) or _compounds(sense.rule, known) or _swaps_roots(sense, relations))
     ]
     if not senses:
         return
     merit = np.array([_merit(sense) * (1.1 - relations.chained(sense)) ** 3 for sense in senses])
+    clarity = np.array([_clarity(sense) for sense in senses])
     kinds = np.array([_kind(sense, words, language) for sense in senses])
     pointing = directions(senses)
     alike = likeness(pointing, pointing).mean(axis=2)
@@ -70,6 +69,7 @@ def varied(
         merit *= [(1 - 0.8 * len(reached.intersection(own[:, 1].tolist())) / len(own)) ** 2 for own in pairs]
         siblings = np.array([sense.rule == senses[best].rule for sense in senses])
         merit[siblings] *= (alike[best, siblings] < 0.45) * (1 if siblings[chosen].sum() == 1 else 0.1)
+        merit[siblings] *= clarity[siblings] ** 8  # a loose second sense is what the first left over
         merit[best] = 0
         for kind, share in _MOST_SHARE.items():
             if np.count_nonzero(kinds[chosen] == kind) + 1 > share * count:
@@ -103,20 +103,22 @@ def _compounds(rule: Rule, words: set[str]) -> bool:
     return rule.kind == "pre" and len(rule.new) > 3 and rule.new in words
 
 
-def _swaps_roots(sense: Sense, words: Sequence[str], endings: Sequence[str], language: Language) -> bool:
-    """Two roots before the same run of suffixes look like prefixes: Turkish ol-acak, yap-acak. Takes reversed forms."""
-    if sense.rule.kind != "pre" or not sense.rule.old or language.templates:
-        return False
-    rests = (language.form(words[source])[len(sense.rule.old) :][::-1] for source in sense.pairs[:_SAMPLE, 0])
-    return bool(np.median([bisect(endings, rest + "\U0010ffff") - bisect(endings, rest) for rest in rests]) > 10)
+def _swaps_roots(sense: Sense, relations: Relations) -> bool:
+    """Two roots before the same run of suffixes look like prefixes: Turkish ol-acak, yap-acak."""
+    kind, old, _ = sense.rule
+    return kind == "pre" and bool(old) and len(set(relations.stems[sense.pairs[:, 0]])) < 0.6 * len(sense.members)
 
 
 def _merit(sense: Sense) -> float:
     size = len(sense.members)
     replaced = 0 if sense.rule.kind == "inf" else len(sense.rule.old)
     support = size**0.5 * min(1, size / _AMPLE_PAIRS) ** 2
-    simplicity = 0.8 ** bool(replaced) * 0.9**replaced
-    return support * simplicity * (sense.trust * min(1, sense.agreement / _AMPLE_AGREEMENT)) ** 4
+    simplicity = 0.9 ** (replaced + max(2, len(sense.rule.new))) if replaced else 1
+    return support * simplicity * (sense.trust * _clarity(sense)) ** 4
+
+
+def _clarity(sense: Sense) -> float:
+    return min(1, sense.agreement / _AMPLE_AGREEMENT)
 
 
 def _joined(pairs: Sequence[Indices], links: Sequence[Indices], words: int) -> NDArray[np.float64]:

@@ -19,10 +19,10 @@ from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 MIN_QUESTIONS = 200
 MIN_RULES = 2
-MOST_USES = 10
+MOST_USES = 12
 """Twins in which one pair may occur."""
 _MOST_RULES = 5
-_MOST_TRIES = 30
+_MOST_TRIES = 60
 _LEAST_TWINS = 20
 _MOST_TWINS = 300
 _LEAST_PAIRS = 10
@@ -42,7 +42,9 @@ def draw_contrasts(
     by_rule: dict[Rule, list[Contrast]] = {}
     for _, rule, *clear in sorted(_clear_contrasts(senses), key=lambda found: -found[0])[:_MOST_TRIES]:
         if rule not in by_rule and len(by_rule) < _MOST_RULES:
-            found = list(_questions(rule, [rng.permutation(side)[:_MOST_PAIRS] for side in clear], words, relations, rng))
+            found = list(
+                _questions(rule, [rng.permutation(side)[:_MOST_PAIRS] for side in clear], words, relations, rng)
+            )
             if len(found) >= 2 * _LEAST_TWINS:
                 by_rule[rule] = found
     questions = [question for found in by_rule.values() for question in found]

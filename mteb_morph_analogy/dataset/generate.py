@@ -28,16 +28,21 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
     """Choose sections, pairs and contrasts. The same induction and tuning give the same dataset."""
     pool = word_pool(induction, tuning)
     senses = induction.senses()
-    relations = Relations(senses, len(induction.words), induction.language.proclitics) if induction.method != "thesis" else None
+    relations = (
+        Relations(senses, len(induction.words), induction.language.proclitics) if induction.method != "thesis" else None
+    )
     rng = np.random.default_rng(tuning.seed)
     usable = [_within(sense, pool.allowed) for sense in senses]
 
     chosen = _named(induction, tuning, pool, relations) if tuning.rules else _best(usable, induction, tuning, relations)
     uses: Counter[int] = Counter()
+    lots = rng.exponential(size=len(induction.words))
+    if relations:  # rare words are more often misspelt or unknown to a model, so they are drawn less readily
+        lots *= np.sqrt(np.arange(len(lots)))
     sections = []
     for sense, size in chosen:
         default = "all" if tuning.bands else DEFAULT_SIZE
-        members = _sample(sense, size or default, tuning, relations, uses, rng)
+        members = _sample(sense, size or default, tuning, relations, uses, lots)
         pairs = [Pair(induction.words[s], induction.words[t]) for s, t in sense.finding.pairs[members]]
         sections.append(Section(sense.name, pairs, str(sense.rule), None, sense.finding.typicality[members].tolist()))
 
@@ -107,7 +112,9 @@ def _best(
         s for s in (_unambiguous(s, relations) for s in senses if len(s.members) >= least) if len(s.members) >= least
     ]
     order: Iterator[Sense] = (
-        choice.varied(ample, count, relations, induction.words, induction.language) if relations else choice.by_hit_rate(ample)
+        choice.varied(ample, count, relations, induction.words, induction.language)
+        if relations
+        else choice.by_hit_rate(ample)
     )
     chosen = list(islice(order, count))
     if len(chosen) < (tuning.sections or 1):
@@ -120,12 +127,10 @@ def _best(
 
 
 def _sample(
-    sense: Sense, size: Size, tuning: Tuning, relations: Relations | None, uses: Counter[int], rng: np.random.Generator
+    sense: Sense, size: Size, tuning: Tuning, relations: Relations | None, uses: Counter[int], lots: NDArray[np.float64]
 ) -> NDArray[np.intp]:
-    """Draw at random, not by the witnesses' scores, and from word families that have been used least."""
-    # Rare words are more often misspelt or unknown to a model, so frequent ones are drawn somewhat more readily.
-    rarity = np.sqrt(sense.pairs.max(axis=1) + 1.0) if relations else 1
-    members = sense.members[np.argsort(rng.exponential(size=len(sense.members)) * rarity)]
+    """Draw by the words' lots, not by the witnesses' scores, and from word families that have been used least."""
+    members = sense.members[np.argsort(lots[sense.pairs[:, 1]], kind="stable")]
     if tuning.typicality:
         members = members[np.argsort(sense.finding.typicality[members] * (1 if tuning.typicality == "far" else -1))]
     elif relations:

@@ -30,22 +30,20 @@ class Relations:
         self._directions = directions(senses)
         self._links: dict[tuple[int, int], _Link] = {}
         self._bases: dict[int, list[int]] = defaultdict(list)
-        self.families: Indices = np.arange(words)
-        """For each word, the most frequent word that its relatives lead to."""
+        self.families = _families(senses, words)
+        self.stems = _families([sense for sense in senses if sense.rule.kind == "suf"], words)
+        """Families by suffixes alone."""
         self.cliticised = np.zeros(words, bool)
         """For each word, whether it is another with a proclitic attached."""
         for sense in senses:
             pairs = sense.pairs
             if sense.rule.kind == "pre" and not sense.rule.old and sense.rule.new in proclitics:
                 self.cliticised[pairs[:, 1]] = True
-            np.minimum.at(self.families, pairs.max(axis=1), pairs.min(axis=1))
             link, only_adds = _link(sense), not sense.rule.old
             for source, target in pairs.tolist():
                 self._links[source, target] = self._links[target, source] = link
                 if only_adds:
                     self._bases[target].append(source)
-        while not np.array_equal(self.families, further := self.families[self.families]):
-            self.families = further
 
     def chained(self, sense: Sense) -> float:
         """The share of pairs that two more basic rules join."""
@@ -53,7 +51,9 @@ class Relations:
 
         def is_chain(source: int, target: int) -> bool:
             for base in self._bases.get(source, ()):  # walked:walking, from walk
-                if (link := self._links.get((base, target))) and (link.letters < own.letters or link.size > 0.7 * own.size):
+                if (link := self._links.get((base, target))) and (
+                    link.letters < own.letters or link.size > 0.7 * own.size
+                ):
                     return True
             for middle in self._bases.get(target, ()):  # play:players, through player
                 link, last = self._links.get((source, middle)), self._links[middle, target]
@@ -81,14 +81,33 @@ class Relations:
         return found
 
     def contested(self, sense: Sense) -> set[int]:
-        """The sources to which another spelling gives a second right answer (Tags, Tages)."""
-        answers = set(sense.pairs[:, 1].tolist())
-        rivals = self.respellings(sense).values()
-        return {source for pairs in rivals for source, target in pairs.tolist() if target not in answers}
+        """The sources to which another spelling gives a second right answer (Tags, Tages).
+
+        Also those whose target a commoner spelling takes from another word: hides is from hide, not from hid.
+        """
+        sources = dict(sense.pairs[:, ::-1].tolist())
+        found = set()
+        for pairs in self.respellings(sense).values():
+            for source, target in pairs.tolist():
+                if target not in sources:
+                    found.add(source)
+                elif source != sources[target] and len(pairs) > len(sources):
+                    found.add(sources[target])
+        return found
 
 
 def directions(senses: Sequence[Sense]) -> Floats:
     return unit(np.array([sense.mean_bearing for sense in senses]))
+
+
+def _families(senses: Sequence[Sense], words: int) -> Indices:
+    """For each word, the most frequent word that its relatives lead to."""
+    heads = np.arange(words)
+    for sense in senses:
+        np.minimum.at(heads, sense.pairs.max(axis=1), sense.pairs.min(axis=1))
+    while not np.array_equal(heads, further := heads[heads]):
+        heads = further
+    return heads
 
 
 def _link(sense: Sense) -> _Link:

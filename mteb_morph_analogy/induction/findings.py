@@ -21,7 +21,7 @@ class Verdict(IntEnum):
 
     VALID = 0
     UNFIT = 1
-    """A word is a name, a fragment or foreign, or the stem is too short."""
+    """A word is a name, a function word, a fragment or foreign, or the stem is too short."""
     UNRELATED = 2
     """The words are no closer than shuffled pairs of the rule."""
     VETOED = 3

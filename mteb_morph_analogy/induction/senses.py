@@ -11,7 +11,7 @@ from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 AXES = 24
 SAME_SENSE = 0.7
-_MOST_CLUSTERS = 8
+_MOST_CLUSTERS = 16
 _CLUSTER_SIZE = 12
 
 
@@ -37,7 +37,7 @@ def likeness(first: Floats, second: Floats) -> Floats:
 
 def split(bearings: Floats, seed: int) -> NDArray[np.int16]:
     """Number each pair's sense. k-means cuts too finely on purpose, and clusters that point alike are merged."""
-    count = min(_MOST_CLUSTERS, len(bearings) // _CLUSTER_SIZE)
+    count = min(_MOST_CLUSTERS, len(bearings) // _CLUSTER_SIZE, 8 + len(bearings) // 100)
     if count < 2:
         return np.zeros(len(bearings), np.int16)
     with warnings.catch_warnings(action="ignore"):  # an empty cluster does no harm

@@ -15,6 +15,8 @@ from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 _HIT_RATE_PAIRS = 1_500
+_FUNCTION_WORDS = 100
+"""The most frequent words. They occur beside everything, so they seem close to any look-alike (German die:dies)."""
 
 
 def examine(
@@ -28,11 +30,12 @@ def examine(
     """Judge every candidate. `unfit` marks words that are already known not to belong in pairs."""
     hit_rates = _hit_rates(unit(matrices[0]), candidates)
     witnesses = [centred(matrix) for matrix in matrices]
-    unfit = unfit | ordinary.names(words, language, witnesses)
+    names = ordinary.names(words, language, witnesses)
+    unfit = unfit | names | (np.arange(len(words)) < _FUNCTION_WORDS)
     lengths = np.array([len(word) for word in words])
 
     judged = []
-    related = np.zeros(len(words), bool)
+    related, surely_related = np.zeros((2, len(words)), bool)
     for rule, pairs in tqdm(candidates, "Judging pairs", disable=None, leave=False):
         fit = ~unfit[pairs].any(axis=1) & (rule.kind == "inf" or lengths[pairs[:, 0]] - len(rule.old) >= MIN_STEM)
         verdicts = np.full(len(pairs), Verdict.UNFIT, np.int8)
@@ -41,10 +44,14 @@ def examine(
             closeness[fit], kin = kinship(witnesses, pairs[fit])
             verdicts[fit] = np.where(kin, Verdict.VALID, Verdict.UNRELATED)
             if rule.kind == "suf" and kin.sum() >= max(MIN_PAIRS, len(kin) / 2):
-                related[pairs[fit][kin]] = True
+                related[found := pairs[fit][kin]] = True
+                if len(rule.new) > 1 and len(found) >= 4 * MIN_PAIRS:
+                    surely_related[found[lengths[found[:, 0]] - len(rule.old) > MIN_STEM]] = True
         judged.append((verdicts, closeness))
 
     outsiders = ordinary.outsiders(related, witnesses)
+    # Without capitals, short names pass for each other's relatives (yoo:yoon), but not by long stems and endings.
+    suspects = np.zeros(len(words), bool) if names.any() else ordinary.outsiders(surely_related, witnesses)
     floor = language_floor(np.concatenate([closeness[verdicts == Verdict.VALID] for verdicts, closeness in judged]))
     supports = []
     for (_, pairs), (verdicts, _) in zip(candidates, judged, strict=True):
@@ -69,7 +76,7 @@ def examine(
             np.zeros(len(pairs), np.float32),
             np.zeros((len(pairs), len(witnesses), senses.AXES), np.float32),
         )
-        _fill_senses(finding, witnesses, axes, floor, capitals, seed)
+        _fill_senses(finding, witnesses, axes, floor, capitals, suspects, seed)
         yield finding
 
 
@@ -79,7 +86,13 @@ def _hit_rates(vectors: Floats, candidates: Sequence[Candidate]) -> list[float]:
 
 
 def _fill_senses(
-    finding: Finding, witnesses: Sequence[Floats], axes: Sequence[Floats], floor: Floats, capitals: ordinary.Mask, seed: int
+    finding: Finding,
+    witnesses: Sequence[Floats],
+    axes: Sequence[Floats],
+    floor: Floats,
+    capitals: ordinary.Mask,
+    suspects: ordinary.Mask,
+    seed: int,
 ) -> None:
     kin = np.flatnonzero(finding.verdicts == Verdict.VALID)
     finding.verdicts[kin] = Verdict.ASTRAY
@@ -96,7 +109,8 @@ def _fill_senses(
         vetoed = (closeness < np.maximum(floor, sense_floor(closeness))).any(axis=1)
         cases = capitals[finding.pairs[kin[members]]] @ [2, 1]
         astray = senses.astray(bearings[members]) | (cases != np.bincount(cases).argmax())
-        verdicts = np.select([vetoed, astray], [Verdict.VETOED, Verdict.ASTRAY])
+        suspect = suspects[finding.pairs[kin[members]]].all(axis=1)
+        verdicts = np.select([suspect, vetoed, astray], [Verdict.UNFIT, Verdict.VETOED, Verdict.ASTRAY])
         if np.count_nonzero(verdicts == Verdict.VALID) >= MIN_PAIRS:
             found.append((members, verdicts))
     found.sort(key=lambda sense: -np.count_nonzero(sense[1] == Verdict.VALID))
