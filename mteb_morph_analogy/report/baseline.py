@@ -10,7 +10,6 @@ from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.evaluation import evaluate
 from mteb_morph_analogy.report.scores import BASELINE, Score, as_score
 
-# Up to about ten seconds and half a gigabyte for a task.
 _MAX_QUESTIONS = 200_000
 _MAX_CANDIDATES = 100_000
 

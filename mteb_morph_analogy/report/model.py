@@ -29,8 +29,8 @@ class Task(NamedTuple):
 _TASKS = {
     "contrast": Task(
         "Contrast",
-        "Given fast : faster, pick the pair with the same meaning (slow : slower) among pairs with the same spelling "
-        "rule (teach : teacher). Spelling cannot solve it, so this is the ranking to use.",
+        "Given fast:faster, pick the pair with the same meaning (slow:slower) among pairs with the same spelling "
+        "rule (teach:teacher). Spelling cannot solve it, so this is the ranking to use.",
     ),
     "add": Task(
         "Analogy by offset",

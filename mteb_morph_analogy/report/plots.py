@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from textwrap import fill
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 import numpy as np
@@ -58,7 +58,7 @@ def overview(scores: Sequence[Score], kind: str = "svg") -> bytes:
             axes.set_xlim(min(0, *(100 * score.interval[0] for score in own)), 118)
             axes.set_xticks(range(0, 101, 25))
             axes.spines.bottom.set_bounds(axes.get_xlim()[0], 100)
-            axes.set_xlabel(f"{scores[0].dataset}: {own[0].questions:,} questions, %")
+            axes.set_xlabel(f"%, on {own[0].questions:,} questions ({scores[0].dataset})")
         _name_rows(panels, list(labels.values()))
         key: list[Any] = [Line2D([], [], color=_INK, linewidth=1.2, label="95% interval")]
         if any(score.chance is not None for score in scores):
@@ -122,7 +122,7 @@ def against_nearness(scores: Sequence[Score]) -> bytes | None:
 
 def histogram(distances: Sequence[float], limit: float) -> bytes:
     """Small enough for a row of a table, on a scale from 0 to `limit`."""
-    with _figure(2.6, 0.6, layout="none") as figure:
+    with _figure(2.6, 0.6, layout=None) as figure:
         axes = figure.add_axes((0.05, 0.32, 0.9, 0.66))
         axes.stairs(*np.histogram(np.clip(distances, 0, limit), 20, (0, limit)), fill=True, color=_MODEL)
         axes.set(xlim=(0, limit), xticks=[0, limit / 2, limit], yticks=[])
@@ -143,7 +143,7 @@ def _name_rows(panels: Sequence[Axes], labels: Sequence[str]) -> None:
 
 
 @contextmanager
-def _figure(width: float, height: float, layout: str = "constrained") -> Iterator[Figure]:
+def _figure(width: float, height: float, layout: Literal["constrained"] | None = "constrained") -> Iterator[Figure]:
     with context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield Figure((width, height), layout=layout)
