@@ -94,10 +94,13 @@ def _first_undecodable_line(path: StrPath) -> int | None:
 
 
 def refuse_existing(path: StrPath, overwrite: bool) -> None:
-    """Stop before long work whose output would have to replace something."""
+    """Stop before long work whose output would have to replace something, or could not be written."""
     target = Path(path)
     if not overwrite and target.exists() and not (target.is_dir() and not any(target.iterdir())):
         raise InputError("already exists; choose another path, or pass --overwrite", path)
+    folder = next((parent for parent in target.resolve().parents if parent.exists()), target)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot be written, as {folder} is not a folder that you may write in; choose another", path)
 
 
 @contextmanager
@@ -122,12 +125,13 @@ def _replace(target: Path, draft: Path) -> None:
         return
     if lost := sorted(_files(target) - _files(draft) - _listed_output(target)):
         raise InputError(f"holds {lost[0]}, which replacing the folder would lose; choose another path", target)
-    earlier = target.rename(draft.parent.with_name(draft.parent.name.replace(".draft-", ".earlier-")))
+    earlier = draft.parent.with_name(draft.parent.name.replace(".draft-", ".earlier-"))
     try:
+        target.rename(earlier)
         draft.rename(target)
-    except BaseException:
-        earlier.rename(target)
-        raise
+    finally:
+        if not target.exists():
+            earlier.rename(target)
     shutil.rmtree(earlier)
 
 

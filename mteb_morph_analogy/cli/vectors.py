@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"--{misplaced.popitem()[0].replace('_', '-')} goes with --{'corpus' if args.encoder else 'encoder'}"
         )
+    if args.trainer not in (None, "svd") and (misplaced := given(args, "smoothing", "shift")):
+        raise InputError(f"--{misplaced.popitem()[0]} goes with --trainer svd")
     refuse_existing(args.out, args.overwrite)
     if args.encoder:
         from mteb_morph_analogy.sources import encode_vectors
