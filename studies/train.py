@@ -1,31 +1,27 @@
-"""Train the English vectors that the studies compare, skipping those that the cache already holds.
+"""Make the vectors that the studies compare, skipping those that the cache already holds.
 
-Each is saved as CACHE/<method>-<dimensions>.npz with the 30,000 commonest words and their counts.
+Each is saved as CACHE/<language>/<method>-<dimensions>.npz with the 30,000 commonest words and their counts.
 
-The sizes are 25 to 300 where the thesis has 100 to 500, so that one core does all in under an hour.
 Skip-gram, CBOW, fastText, CWindow and structured skip-gram share their settings: two epochs, two words
 to each side, three negatives and subsampling at 1e-4. The learning rate starts at 0.05 (CBOW: 0.1).
 GloVe's settings are in glove.py; its epochs cover only the distinct pairs, so it takes more of them.
+skipgram-long has the product's own five epochs and five negatives.
 """
 
-import argparse
 import time
-from pathlib import Path
 
+import common
 import glove
 import numpy as np
 import ordered
 
+from mteb_morph_analogy import Vectors, write_vectors
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors import ppmi, predictive
 from mteb_morph_analogy.vectors.corpus import read_texts
-from mteb_morph_analogy.vectors.formats import write_vectors
-from mteb_morph_analogy.vectors.table import Floats, Indices, Vectors
+from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Floats, Indices
 from mteb_morph_analogy.vectors.tokens import Tokens, tokenize
 
-THESIS_METHODS = ("skipgram", "cbow", "cwindow", "structured", "glove")
-SIZES = (300, 100, 200, 50, 25)
-WORDS = 30_000
 EPOCHS = 2
 NEGATIVES = 3
 GLOVE_EPOCHS = 15
@@ -34,17 +30,9 @@ SEED = 0
 # As (smoothing, shift): none, then each of the lecture's two adjustments added in turn.
 SVD_SETTINGS = {"svd-plain": (1.0, 1.0), "svd-smoothed": (0.75, 1.0), "svd-shifted": (0.75, NEGATIVES)}
 
-MODELS = [
-    *((method, SIZES[0]) for method in (*THESIS_METHODS, *SVD_SETTINGS)),
-    ("ppmi", 3_000),
-    ("fasttext", 100),
-    *((method, size) for size in SIZES[1:] for method in THESIS_METHODS),
-]
-
-
-def path_of(cache: Path, method: str, dimensions: int) -> Path:
-    """Where the cache keeps one of MODELS."""
-    return cache / f"{method}-{dimensions}.npz"
+MODELS = {code: [common.POLYGLOT] for code in common.LANGUAGES} | {
+    "eng": [*common.THE_25, *common.COUNTED, common.FASTTEXT, common.LONG_SKIPGRAM]
+}
 
 
 def train(tokens: Tokens, words: Indices, method: str, dimensions: int) -> Floats:
@@ -52,6 +40,8 @@ def train(tokens: Tokens, words: Indices, method: str, dimensions: int) -> Float
     match method:
         case "skipgram" | "cbow" | "fasttext":
             return predictive.train(tokens, words, method, dimensions, SEED, EPOCHS, NEGATIVES)
+        case "skipgram-long":
+            return predictive.train(tokens, words, "skipgram", dimensions, SEED)
         case "cwindow" | "structured":
             return ordered.train(tokens, words, method, dimensions, SEED, EPOCHS, NEGATIVES)
         case "glove":
@@ -63,22 +53,32 @@ def train(tokens: Tokens, words: Indices, method: str, dimensions: int) -> Float
     return ppmi.svd(ppmi.ppmi(tokens, words, *SVD_SETTINGS[method]), dimensions, SEED)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path, help="the folder that holds corpora/eng.txt.xz")
-    parser.add_argument("cache", type=Path, help="the folder for the vectors")
-    arguments = parser.parse_args()
-    missing = [model for model in MODELS if not path_of(arguments.cache, *model).exists()]
-    if not missing:
+def train_missing(setup: common.Setup, code: str) -> None:
+    if not (missing := [model for model in MODELS[code] if not setup.path(model, code).exists()]):
         return
-    with tokenize(read_texts([arguments.shared / "corpora" / "eng.txt.xz"]), language("eng")) as tokens:
-        words = tokens.words[:WORDS]
+    with tokenize(read_texts([setup.shared / "corpora" / f"{code}.txt.xz"]), language(code)) as tokens:
+        words = tokens.words[:DEFAULT_WORDS]
         spellings, counts = [tokens.spellings[word] for word in words], tokens.counts[words].astype(np.float64)
         for model in missing:
-            path, start = path_of(arguments.cache, *model), time.process_time()
-            write_vectors(Vectors(spellings, train(tokens, words, *model), path.stem, counts), path)
-            print(f"{path.stem}: {time.process_time() - start:.0f} CPU-seconds", flush=True)
+            method, _, dimensions = model.rpartition("-")
+            start = time.process_time()
+            matrix = train(tokens, words, method, int(dimensions))
+            write_vectors(Vectors(spellings, matrix, model, counts), setup.path(model, code))
+            print(f"{code} {model}: {time.process_time() - start:.0f} CPU-seconds", flush=True)
+
+
+def encode_missing(setup: common.Setup) -> None:
+    for name in common.ENCODERS:
+        if not setup.path(name).exists():
+            from mteb_morph_analogy.host.encoding import load_encoder
+
+            words = setup.vectors(common.POLYGLOT).words
+            matrix = load_encoder(name, model_kwargs={"dtype": "bfloat16"}).encode_words(words)
+            write_vectors(Vectors(words, matrix, name), setup.path(name))
 
 
 if __name__ == "__main__":
-    main()
+    setup = common.start(__doc__)
+    for code in MODELS:
+        train_missing(setup, code)
+    encode_missing(setup)
