@@ -140,6 +140,7 @@ def test_zero_and_nan_rows_stay_in_place(tmp_path):
         (CLEAN.encode("utf-16"), "is not UTF-8"),
         (binary().replace("é".encode(), b"\xc3"), "word 2 is not UTF-8"),
         ("", "holds no vectors"),
+        ("5.0e-01 1.0e+00\n-2.5e-01 3.0e+00\n", "numbers but no words"),
         ("0 3\n", "holds no vectors"),
         ("the\ndog\n", "line 1: is not a word followed by numbers"),
         (GLOVE.replace(" ", ","), "line 1: is not a word followed by numbers"),

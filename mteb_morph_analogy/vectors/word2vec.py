@@ -65,6 +65,8 @@ def read(path: StrPath, start: bytes, limit: int | None) -> Vectors:
             bar.update(len(block))
     if not words:
         raise InputError("holds no vectors; each line should be a word and its numbers", path)
+    if len(words) > 1 and all("." in word and _NUMBER.fullmatch(word.encode()) for word in words):
+        raise InputError("holds numbers but no words; begin each line with its word", path)
     return Vectors(list(words), np.frombuffer(data, "<f4").reshape(len(words), dimensions), Path(path).name)
 
 
