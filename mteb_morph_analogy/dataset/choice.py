@@ -106,7 +106,7 @@ def _compounds(rule: Rule, words: set[str]) -> bool:
 def _swaps_roots(sense: Sense, relations: Relations) -> bool:
     """Two roots before the same run of suffixes look like prefixes: Turkish ol-acak, yap-acak."""
     kind, old, _ = sense.rule
-    return kind == "pre" and bool(old) and len(set(relations.stems[sense.pairs[:, 0]])) < 0.6 * len(sense.members)
+    return kind == "pre" and len(set(relations.stems[sense.pairs[:, 0]])) < (0.6 if old else 0.35) * len(sense.members)
 
 
 def _merit(sense: Sense) -> float:

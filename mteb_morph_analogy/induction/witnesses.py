@@ -51,7 +51,10 @@ def examine(
 
     outsiders = ordinary.outsiders(related, witnesses)
     # Without capitals, short names pass for each other's relatives (yoo:yoon), but not by long stems and endings.
-    suspects = np.zeros(len(words), bool) if names.any() else ordinary.outsiders(surely_related, witnesses)
+    # Where words are built on three-letter roots, short stems are the rule.
+    suspects = np.zeros(len(words), bool)
+    if not (names.any() or language.templates):
+        suspects = ordinary.outsiders(surely_related, witnesses)
     floor = language_floor(np.concatenate([closeness[verdicts == Verdict.VALID] for verdicts, closeness in judged]))
     supports = []
     for (_, pairs), (verdicts, _) in zip(candidates, judged, strict=True):
