@@ -117,6 +117,24 @@ def test_versions_files_and_leaky_centroids_are_kept_apart():
     assert sorted(cell[:4] for cell in row[1:]) == ["20.0", "40.0", "60.0"]
 
 
+def test_runs_under_other_conditions_are_kept_apart():
+    dataset = toy_dataset()
+    words, model = list(dataset.vocabulary), vectors(dataset, "m")
+    options = [{"limit": 20}, {"case_sensitive": True}, {"candidates": words[2:]}, {"candidates": words[:-2]}]
+    results = [evaluate(dataset, model, **own) for own in (*options, {}, {"candidates": words[:1:-1]})]
+    path = saved(*(result.to_dict() for result in results))
+    assert {(row["dataset"].removeprefix(dataset.name), row["model"]) for row in csv_rows([path, dataset])} == {
+        ("", "m"),
+        ("", "char-ngrams"),
+        (" (first 20 words)", "m"),
+        (" (case-sensitive)", "m"),
+        *((f" (candidates {result.candidates_hash[:8]})", "m") for result in results[2:4]),
+    }
+    assert results[2].candidates_hash == results[5].candidates_hash != results[3].candidates_hash
+    header, _ = rendered(saved(figures("m", "eng", 0.2), figures("m", "fra", 0.4, limit=5)))["Analogy by offset"]
+    assert header == ["Model", "eng", "fra (first 5 words)"]
+
+
 def test_every_score_is_shown_whatever_each_model_was_run_on():
     random = np.random.default_rng(0)
     grid = [(model, code) for model in ("a", "b", "c", "char-ngrams") for code in ("eng", "fra", "deu", "spa")]

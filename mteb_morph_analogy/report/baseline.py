@@ -22,6 +22,7 @@ def bundled_hashes() -> dict[str, str]:
 def missing_baselines(scores: Sequence[Score], given: Mapping[str, Dataset]) -> list[Score]:
     """Those that are cheap, and whose very dataset is bundled or is among the given ones, which go by hash."""
     bundled = {content_hash: code for code, content_hash in bundled_hashes().items()}
+    scores = [score for score in scores if not score.conditions]
     present = {(score.task, score.content_hash) for score in scores if score.baseline}
     wanted = {
         key: score

@@ -43,8 +43,10 @@ def dataset_sets(scores: Sequence[Score]) -> list[Datasets]:
 
 
 def _averageable(scores: Iterable[Score]) -> set[Datasets]:
-    """A mean takes one dataset for each language. Versions of one language, and files without any, stand alone."""
-    languages = {score.dataset: score.language for score in scores}
+    """A mean takes one dataset for each language. Versions of one language, files without any, and runs under
+    conditions of their own stand alone.
+    """
+    languages = {score.dataset: None if score.conditions else score.language for score in scores}
     counts = Counter(languages.values())
     together = tuple(sorted(name for name, code in languages.items() if code and counts[code] == 1))
     return {names for names in (together, *((name,) for name in languages if name not in together)) if names}

@@ -84,8 +84,8 @@ def build_report(inputs: Input | Iterable[Input]) -> Report:
     )
     models = _model_names(scores)
     named = [
-        score.model_copy(update={"model": models[score.model, score.revision], "dataset": names[score.content_hash]})
-        for score in scores
+        s.model_copy(update={"model": models[s.model, s.revision], "dataset": names[s.content_hash] + s.conditions})
+        for s in scores
     ]
     places = {task: place for place, task in enumerate(_TASKS)}
     ordered = sorted(_distinct(named), key=lambda s: (places.get(s.task, len(places)), s.task, -s.value, s.model))

@@ -33,6 +33,9 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     dataset: str
     language: str | None = None
     content_hash: str
+    candidates_hash: str = ""
+    limit: int | None = None
+    case_sensitive: bool = False
     value: float = Field(validation_alias=AliasChoices("accuracy", "spearman"))
     interval: Interval
     questions: int
@@ -46,7 +49,7 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     source: str
     """Where it was read, for messages."""
 
-    @field_validator("method", "model", "revision", "dataset", "content_hash")
+    @field_validator("method", "model", "revision", "dataset", "content_hash", "candidates_hash")
     @classmethod
     def _printable(cls, name: str) -> str:
         return printable(name)
@@ -55,6 +58,14 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     def task(self) -> str:
         """The kind of question. Scores of different kinds are never averaged."""
         return self.method + "-with-asked" * self.include_asked
+
+    @property
+    def conditions(self) -> str:
+        """What sets this run apart from a default one, to follow the dataset's name. Unlike runs never meet."""
+        stated = [f"candidates {self.candidates_hash[:8]}"] * bool(self.candidates_hash)
+        stated += [f"first {self.limit:,} words"] if self.limit else []
+        stated += ["case-sensitive"] * self.case_sensitive
+        return f" ({'; '.join(stated)})" if stated else ""
 
 
 def as_score(figures: dict[str, Any], source: str) -> Score:
@@ -81,13 +92,9 @@ def results_in(value: Any, path: Path | None = None) -> Iterator[dict[str, Any]]
             yield value
         case {"first": first, "second": second}:
             yield from results_in([first, second])
-        case {"task_name": str(task), "scores": {"test": list(subsets)}} if path:
+        case {"task_name": str(), "scores": {"test": list(subsets)}} if path:
             for figures in results_in(subsets):
-                filed = figures | _filed_under(path)
-                # The revision of an analogy file's task also covers its candidates, which the file leaves open.
-                if task.startswith("WordAnalogy") and "dataset_revision" in value:
-                    filed["content_hash"] = value["dataset_revision"]
-                yield filed
+                yield figures | _filed_under(path)
         case list():
             for entry in value:
                 yield from results_in(entry, path)

@@ -55,6 +55,9 @@ def score(
         "language": policy and policy.code,
         "content_hash": hash_test(test),
         "candidates": len(pool),
+        "candidates_hash": None if candidates is None else _hash(sorted(set(candidates))),
+        "limit": None if limit == words_used(test, candidates, None) else limit,
+        "case_sensitive": case_sensitive or None,
         "witness": _short(vectors.name) in map(_short, dataset.info.get("witnesses", ())),
         "skipped_lines": len(dataset.info.get("skipped", ())) or None,
     }
@@ -123,7 +126,10 @@ def hash_test(test: AnyTest) -> str:
     """A hash of the questions and answers, whatever file they came from."""
     if isinstance(test, Dataset):
         return content_hash(test)
-    content = [test.pairs, list(map(float, test.ratings))] if isinstance(test, Relatedness) else test.questions
+    return _hash([test.pairs, list(map(float, test.ratings))] if isinstance(test, Relatedness) else test.questions)
+
+
+def _hash(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 

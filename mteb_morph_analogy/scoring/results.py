@@ -69,6 +69,11 @@ class Subject(_Record):
     content_hash: str
     candidates: int
     """How many of the candidates the model has a vector for."""
+    candidates_hash: str | None
+    """Of the list of candidates, if one was given."""
+    limit: int | None
+    """How many of the model's words were used, if not the default."""
+    case_sensitive: bool | None
     witness: bool
     """The model helped to choose this dataset's pairs, which favours it."""
     skipped_lines: int | None
