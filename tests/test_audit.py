@@ -115,6 +115,8 @@ def test_the_cases_that_a_treebank_happens_to_show_do_not_count(table):
 def test_unknown_tables_are_refused(table):
     with pytest.raises(InputError, match="need a header"):
         Reference([table("pairs", "walk walked", "talk talked")])
+    with pytest.raises(InputError, match="no rows"):
+        Reference([table("bare", FORMS)])
     with pytest.raises(InputError, match="line 3: lacks one of its two words"):
         Reference([table("forms", FORMS, "cats cat N x", "dogs  N x")])
 

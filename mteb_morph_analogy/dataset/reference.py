@@ -62,6 +62,8 @@ class Reference:
     def _add(self, table: Table) -> None:
         name, header = short_name(table.path), set(table.header)
         key = cache(_key)
+        if header and not table.sample:
+            raise InputError("has a header but no rows; check that it was saved", table.path)
         if conllu.is_conllu(table):
             self.treebanks.add(name)
             for form, lemma, *tags in dict.fromkeys(conllu.tokens(table)):

@@ -56,7 +56,7 @@ def save(dataset: Dataset, path: StrPath, overwrite: bool = False) -> None:
 
 
 def write_into(dataset: Dataset, folder: Path) -> dict[str, Any]:
-    """Write the tables, card and manifest, and return that. Files that are in the folder already are listed with them."""
+    """Write the tables, card and manifest, and return that. It also lists files that are in the folder already."""
     if dataset.vocabulary is None or dataset.frequencies is None or dataset.language is None:
         raise InputError(f"{dataset.name} has no language or candidates of its own, so it cannot be a Hub dataset")
     (folder / "data").mkdir(parents=True)
