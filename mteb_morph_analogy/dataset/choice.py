@@ -43,7 +43,7 @@ def varied(
         return
     merit = np.array([_merit(sense) * (1.1 - relations.chained(sense)) ** 3 for sense in senses])
     clarity = np.array([_clarity(sense) for sense in senses])
-    kinds = np.array([_kind(sense, words, language) for sense in senses])
+    kinds = np.array([kind_of(sense.rule, [words[row] for row in sense.pairs[:, 0]], language) for sense in senses])
     pointing = directions(senses)
     alike = likeness(pointing, pointing).mean(axis=2)
     pairs = [sense.pairs[:_SAMPLE] for sense in senses]
@@ -76,16 +76,16 @@ def varied(
                 merit[kinds == kind] = 0
 
 
-def _kind(sense: Sense, words: Sequence[str], language: Language) -> str:
+def kind_of(rule: Rule, sources: Sequence[str], language: Language) -> str:
     """The rule's kind, unless it does no more than attach or swap function words."""
-    kind, old, new = sense.rule
+    kind, old, new = rule
     clitics = {"pre": language.proclitics, "suf": language.enclitics}.get(kind)
     if not clitics:
         return kind
     # Two clitics may share their innermost letter, which the rule then leaves out.
     inner = len(old) if kind == "pre" else -len(old) - 1
-    letter, count = Counter(words[source][inner] for source in sense.pairs[:, 0]).most_common(1)[0]
-    for shared in ["", letter] if count > len(sense.members) / 2 else [""]:
+    letter, count = Counter(source[inner] for source in sources).most_common(1)[0]
+    for shared in ["", letter] if count > len(sources) / 2 else [""]:
         if {side + shared if kind == "pre" else shared + side for side in (old, new)} <= {"", *clitics}:
             return "proclitic" if kind == "pre" else "enclitic"
     return kind
