@@ -55,11 +55,18 @@ def contrast_items(dataset: Dataset) -> pd.DataFrame:
     return table.sample(min(SAMPLE, len(table)), random_state=0)
 
 
+def sense_items(dataset: Dataset) -> pd.DataFrame:
+    rows = [(s.name, *pair[:2]) for s in dataset.sections if s.rule in ("suf::er", "suf::s") for pair in s.pairs]
+    return pd.DataFrame(rows, columns=["section", "source", "target"]).sample(frac=1, random_state=0)
+
+
 def sheets(dataset: Dataset, cache: Path) -> dict[str, tuple[pd.DataFrame, list[str]]]:
     """Each kind's numbered items, and the columns that the labeller sees."""
     found = {"pairs": (pair_items(dataset, cache), ["source", "target"])}
     if dataset.contrasts:
         found["contrasts"] = contrast_items(dataset), ["shown", "A", "B"]
+    if dataset.name == "eng":
+        found["senses"] = sense_items(dataset), ["source", "target"]
     return {
         kind: (items.set_axis(pd.RangeIndex(1, len(items) + 1, name="item")), shown)
         for kind, (items, shown) in found.items()
@@ -70,7 +77,7 @@ def answered(items: pd.DataFrame, kind: str, answers: Path) -> pd.DataFrame:
     """Answers are lines of an item's number and its label. Pairs that are not listed are valid."""
     lines = [line.split() for line in answers.read_text(encoding="utf-8").splitlines() if line.strip()]
     labels = pd.Series({int(line[0]): line[1] for line in lines}, dtype=str).reindex(items.index)
-    if kind == "contrasts" and labels.isna().any():
+    if kind != "pairs" and labels.isna().any():
         raise SystemExit(f"{answers} lacks item {labels.index[labels.isna()][0]}")
     return items.assign(label=labels.fillna("valid"))
 
@@ -80,9 +87,9 @@ def tally(code: str, content_hash: str) -> dict[str, Any]:
     counts = {}
     for path in LABELS.glob(f"{code}-{content_hash[:8]}.*.tsv"):
         table = pd.read_csv(path, sep="\t", keep_default_na=False)
-        if "marked" in table:
+        if path.name.endswith("contrasts.tsv"):
             counts |= {"contrasts": len(table), "agreed": (table.label == table.marked).sum()}
-        else:
+        elif path.name.endswith("pairs.tsv"):
             planted, bad = table.section == "planted", table.label != "valid"
             counts |= {"pairs": (~planted).sum(), "invalid": (bad & ~planted).sum()}
             counts |= {"planted": planted.sum(), "caught": (bad & planted).sum()}
@@ -102,6 +109,8 @@ def show() -> None:
         cells = [name, "yes" if name in shipped else "no"]
         cells += [share(n["invalid"], n["pairs"]), f"{n['caught']} of {n['planted']}"] if "pairs" in n else ["", ""]
         print("|", " | ".join([*cells, share(n["agreed"], n["contrasts"]) if "agreed" in n else ""]), "|")
+    for path in sorted(LABELS.glob("*.senses.tsv")):
+        print(f"\n{path.name}\n{pd.read_csv(path, sep=None, engine='python').groupby('section').label.value_counts()}")
 
 
 def main() -> None:
