@@ -28,6 +28,7 @@ from mteb_morph_analogy.vectors.table import Floats, Vectors
 from mteb_morph_analogy.vectors.training import train_vectors
 
 ROOT = Path(__file__).parent.parent
+VERSIONS = ROOT / "tasks" / "versions.csv"
 LABSE = "sentence-transformers/LaBSE"
 MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MBERT = "google-bert/bert-base-multilingual-cased"
@@ -98,6 +99,14 @@ def described(dataset: Dataset, recipe: dict[str, Any], shared: Path) -> Dataset
     return replace(dataset, info=info)
 
 
+def record(task: str, content_hash: str) -> None:
+    """mteb finds cached results by a task's name, so a version stands for one dataset for good."""
+    recorded = dict(line.split(",") for line in VERSIONS.read_text(encoding="utf-8").splitlines())
+    if recorded.setdefault(task, content_hash) != content_hash:
+        raise SystemExit(f"{task} is recorded with other data in {VERSIONS}; raise task_version in its recipe")
+    VERSIONS.write_text("".join(f"{name},{value}\n" for name, value in recorded.items()), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path)
@@ -108,7 +117,9 @@ def main() -> None:
         recipe = read_recipe(code)
         induction = run_induction(code, args.shared, args.cache)
         dataset = generate(induction, args.cache / code / "dataset", overwrite=True, **recipe["tuning"])
-        store.save(described(dataset, recipe, args.shared), BUNDLED / code, overwrite=True)
+        dataset = replace(described(dataset, recipe, args.shared), name=code)
+        record(f"{code}.v{recipe['task_version']}", store.content_hash(dataset))
+        store.save(dataset, BUNDLED / code, overwrite=True)
         shutil.copy(BUNDLED / code / CARD, ROOT / "dataset_cards" / f"{code}.md")
         print(dataset, flush=True)
 

@@ -15,6 +15,7 @@ from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.table import Indices
 
 _SAMPLE = 100
+_PARTICLES = 300
 _AMPLE_PAIRS = 40
 _AMPLE_AGREEMENT = 0.73
 _LEAST_SHARE = {"pre": 1 / 24, "inf": 1 / 6}
@@ -34,10 +35,12 @@ def varied(
 ) -> Iterator[Sense]:
     """Basic, trustworthy senses first, each as unlike the earlier ones as can be."""
     known = {language.form(word) for word in words}
+    particles = {language.form(word) for word in words[:_PARTICLES]} - set(language.proclitics)
     senses = [
         sense
         for sense in senses
         if not (_respells(sense.rule) or _compounds(sense.rule, known) or _swaps_roots(sense, relations))
+        and not _adds_particle(sense, particles)
     ]
     if not senses:
         return
@@ -101,6 +104,11 @@ def _respells(rule: Rule) -> bool:
 def _compounds(rule: Rule, words: set[str]) -> bool:
     """A long prefix that is a word itself makes compounds (Stadt-bahn), whose parts relate in no one way."""
     return rule.kind == "pre" and len(rule.new) > 3 and rule.new in words
+
+
+def _adds_particle(sense: Sense, particles: set[str]) -> bool:
+    """Verbs with a particle often have a meaning of their own (German aus-machen), and then their offsets scatter."""
+    return sense.rule.kind == "pre" and sense.rule.new in particles and _clarity(sense) < 1
 
 
 def _swaps_roots(sense: Sense, relations: Relations) -> bool:

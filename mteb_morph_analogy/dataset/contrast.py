@@ -13,24 +13,24 @@ from mteb_morph_analogy.dataset.model import Contrast, Pair
 from mteb_morph_analogy.dataset.relations import Relations, directions
 from mteb_morph_analogy.induction.findings import Sense
 from mteb_morph_analogy.induction.rules import Rule
-from mteb_morph_analogy.induction.senses import likeness
+from mteb_morph_analogy.induction.senses import APART, likeness
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
 from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 MIN_QUESTIONS = 200
 MIN_RULES = 2
-MOST_USES = 12
+MOST_USES = 14
 """Twins in which one pair may occur."""
 _MOST_RULES = 5
 _MOST_TRIES = 60
 _LEAST_TWINS = 20
-_MOST_TWINS = 300
+_MOST_TWINS = 360
 _LEAST_PAIRS = 10
 _MOST_PAIRS = 300
 _LEAST_TRUST = 0.5
-_LEAST_AGREEMENT = 0.65
+_LEAST_AGREEMENT = 0.69
 _MOST_ALIKE = 0.82
-_MOST_ALIKE_OVERALL = 0.5
+_LEAST_CLARITY = 0.3
 _DRAWS = 96
 _PATIENCE = 12
 
@@ -66,7 +66,10 @@ def _questions(
 
 
 def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, Rule, Indices, Indices]]:
-    """Two senses of a rule that every witness holds apart, with the pairs that all assign to their own sense."""
+    """Two senses of a rule that every witness holds apart, with the pairs that all assign to their own sense.
+
+    A small, loose cluster that lies near another is often a splinter of it, and so is not clear enough.
+    """
     by_rule: dict[Rule, list[Sense]] = {}
     for sense in senses:
         if sense.trust >= _LEAST_TRUST and sense.agreement >= _LEAST_AGREEMENT:
@@ -75,7 +78,7 @@ def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, Rule, Ind
         for two in combinations(own, 2):
             centres = directions(two)
             alike = likeness(centres, centres)[0, 1]
-            if alike.max() > _MOST_ALIKE or alike.mean() > _MOST_ALIKE_OVERALL:
+            if alike.max() > _MOST_ALIKE or alike.mean() > APART:
                 continue
             clear = []
             for side, sense in enumerate(two):
@@ -84,7 +87,8 @@ def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, Rule, Ind
                 clear.append(sense.pairs[(lead > 0.4).all(axis=1) & (cosines[:, side] > 0.5).all(axis=1)])
             if (size := min(map(len, clear))) >= _LEAST_PAIRS:
                 soundness = min(sense.trust * sense.agreement**3 for sense in two)
-                yield min(size, 50) ** 0.5 * float(1 - alike.mean()) ** 3 * soundness, rule, clear[0], clear[1]
+                if (clarity := min(size, 50) ** 0.5 * float(1 - alike.mean()) ** 3 * soundness) >= _LEAST_CLARITY:
+                    yield clarity, rule, clear[0], clear[1]
 
 
 def _look_alike(rule: Rule, pairs: Sequence[Pair], rows: Indices) -> Floats:

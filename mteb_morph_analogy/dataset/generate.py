@@ -14,12 +14,13 @@ from mteb_morph_analogy.dataset.bands import draw_bands
 from mteb_morph_analogy.dataset.contrast import draw_contrasts
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.dataset.pool import Pool, word_pool
-from mteb_morph_analogy.dataset.relations import Relations
+from mteb_morph_analogy.dataset.relations import Relations, directions
 from mteb_morph_analogy.dataset.tuning import DEFAULT_SECTIONS, DEFAULT_SIZE, Size, Tuning, parse_size
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.induction.candidates import MIN_PAIRS
 from mteb_morph_analogy.induction.findings import Induction, Sense
 from mteb_morph_analogy.induction.naming import named_senses
+from mteb_morph_analogy.induction.senses import APART, likeness
 
 MIN_SECTION = 20
 
@@ -79,6 +80,15 @@ def _unambiguous(sense: Sense, relations: Relations | None) -> Sense:
     return replace(sense, members=sense.members[~np.isin(sense.pairs[:, 0], list(excluded))])
 
 
+def _with_shades(main: Sense, senses: Sequence[Sense]) -> Sense:
+    """A rule that is named without a sense gives its main meaning in all its shades, such as manner and degree in -ly."""
+    if len(senses := [sense for sense in senses if len(sense.members)]) < 2:
+        return main
+    alike = likeness(directions([main]), directions(senses))[0].mean(axis=1)
+    shades = [sense.members for sense, cosine in zip(senses, alike, strict=True) if cosine > APART]
+    return Sense(str(main.rule), main.finding, np.sort(np.concatenate(shades))) if len(shades) > 1 else main
+
+
 def _named(
     induction: Induction, tuning: Tuning, pool: Pool, relations: Relations | None
 ) -> list[tuple[Sense, Size | None]]:
@@ -88,8 +98,9 @@ def _named(
         name, _, own_size = entry.partition("=")
         try:
             size = parse_size(own_size) if own_size else tuning.size
-            senses = (_unambiguous(_within(s, pool.allowed), relations) for s in named_senses(induction, name))
+            senses = [_within(sense, pool.allowed) for sense in named_senses(induction, name)]
             sense = max(senses, key=lambda sense: len(sense.members))
+            sense = _unambiguous(_with_shades(sense, senses) if relations else sense, relations)
             if len(sense.members) < (needed := size if isinstance(size, int) else 2):
                 raise InputError(f"{sense.name} has {len(sense.members):,} valid pairs that qualify, not {needed:,}")
             if sense.name in chosen:

@@ -74,6 +74,16 @@ def sense_floor(closeness: Floats) -> Floats:
     return np.tanh(middle - _OUTLIER * spread)
 
 
+def short_and_weak(lengths: Indices, closeness: Floats, typicality: Floats) -> NDArray[np.bool_]:
+    """Short words look alike by accident (tour:tourment), so they need more than to pass each test narrowly.
+
+    These are the shorter half of a sense's pairs whose mean rank, over all measures, is in the lowest quarter.
+    """
+    measures = np.column_stack([np.nan_to_num(closeness, nan=1), typicality])
+    ranks = (measures.argsort(axis=0).argsort(axis=0) + 0.5) / len(measures)
+    return (lengths < np.median(lengths)) & (ranks.mean(axis=1) < 0.25)
+
+
 def _middle_and_spread(closeness: Floats) -> tuple[Floats, Floats]:
     """On Fisher's scale. The spread is read from the closer half, which holds no accidents."""
     middle, upper = np.zeros((2, closeness.shape[1]), np.float32)

@@ -11,6 +11,8 @@ from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 AXES = 24
 SAME_SENSE = 0.7
+APART = 0.5
+"""Senses less alike than this differ in meaning. Those between the two bounds are shades of one."""
 _MOST_CLUSTERS = 16
 _CLUSTER_SIZE = 12
 

@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 from mteb_morph_analogy.induction import ordinary, senses
 from mteb_morph_analogy.induction.candidates import MIN_PAIRS, MIN_STEM, Candidate
 from mteb_morph_analogy.induction.findings import Finding, Verdict
-from mteb_morph_analogy.induction.kinship import centred, kinship, language_floor, sense_floor
+from mteb_morph_analogy.induction.kinship import centred, kinship, language_floor, sense_floor, short_and_weak
 from mteb_morph_analogy.induction.thesis import hits
 from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.table import Floats, Indices, unit
@@ -79,7 +79,7 @@ def examine(
             np.zeros(len(pairs), np.float32),
             np.zeros((len(pairs), len(witnesses), senses.AXES), np.float32),
         )
-        _fill_senses(finding, witnesses, axes, floor, capitals, suspects, seed)
+        _fill_senses(finding, witnesses, axes, floor, capitals, lengths, suspects, seed)
         yield finding
 
 
@@ -94,6 +94,7 @@ def _fill_senses(
     axes: Sequence[Floats],
     floor: Floats,
     capitals: ordinary.Mask,
+    lengths: Indices,
     suspects: ordinary.Mask,
     seed: int,
 ) -> None:
@@ -110,6 +111,9 @@ def _fill_senses(
         members = np.flatnonzero(labels == label)
         closeness = finding.closeness[kin[members]]
         vetoed = (closeness < np.maximum(floor, sense_floor(closeness))).any(axis=1)
+        vetoed |= short_and_weak(
+            lengths[finding.pairs[kin[members], 0]], closeness, _typicality(offsets, members, members)
+        )
         cases = capitals[finding.pairs[kin[members]]] @ [2, 1]
         astray = senses.astray(bearings[members]) | (cases != np.bincount(cases).argmax())
         suspect = suspects[finding.pairs[kin[members]]].all(axis=1)
@@ -120,4 +124,8 @@ def _fill_senses(
     for number, (members, verdicts) in enumerate(found):
         finding.senses[kin[members]], finding.verdicts[kin[members]] = number, verdicts
         valid = members[verdicts == Verdict.VALID]
-        finding.typicality[kin[members]] = np.mean([o[members] @ unit(o[valid].mean(axis=0)) for o in offsets], axis=0)
+        finding.typicality[kin[members]] = _typicality(offsets, members, valid)
+
+
+def _typicality(offsets: Sequence[Floats], members: Indices, examples: Indices) -> Floats:
+    return np.mean([own[members] @ unit(own[examples].mean(axis=0)) for own in offsets], axis=0)
