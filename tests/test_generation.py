@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from shlex import split
 
 import datasets
 import numpy as np
@@ -142,13 +143,13 @@ def test_a_name_stays_text_in_the_card(tmp_path):
 
 def test_the_commands(capsys):
     write_vectors(toy_vectors(), "toy.npz")
-    assert main("generate --language en --vectors toy.npz --out first".split()) == 0
-    assert main("generate --from first --rules suf::ly --size 12 --out second".split()) == 0
+    assert main(split("generate --language en --vectors toy.npz --out first")) == 0
+    assert main(split("generate --from first --rules suf::ly --size 12 --out second")) == 0
     assert "132 questions in 1 section" in capsys.readouterr().out
-    assert main("rules first".split()) == 0
+    assert main(split("rules first")) == 0
     assert capsys.readouterr().out.count("suf::er#") == 2
-    assert main("rules first suf::er --all".split()) == 0
+    assert main(split("rules first suf::er --all")) == 0
     rejected = capsys.readouterr().out.partition("rejected as")[2]
     assert all(f"{stem}:{stem}er" in rejected for stem in ACCIDENTS)
-    assert main("generate --from first --vectors toy.npz --out third".split()) == 1
+    assert main(split("generate --from first --vectors toy.npz --out third")) == 1
     assert "tuning options only" in capsys.readouterr().err

@@ -2,7 +2,6 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
-from os.path import commonprefix
 
 import numpy as np
 import pytest
@@ -30,7 +29,7 @@ def test_candidates_equal_a_pass_over_all_pairs(seed):
     expected, counted = defaultdict(set), defaultdict(int)
     for kind, step in {"suf": 1, "pre": -1}.items():
         for first, second in combinations(words, 2):
-            if stem := len(commonprefix([first[::step], second[::step]])):
+            if stem := sum(first[::step][:n] == second[::step][:n] for n in range(1, 7)):
                 key = kind, frozenset(word[::step][stem:][::step] for word in (first, second))
                 expected[key].add(frozenset((first, second)))
                 counted[key] += stem >= MIN_STEM

@@ -15,7 +15,7 @@ from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.vectors.table import Indices
 
 _SAMPLE = 100
-_PARTICLES = 300
+_COMMON_WORDS = 300
 _AMPLE_PAIRS = 40
 _AMPLE_AGREEMENT = 0.73
 _LEAST_SHARE = {"pre": 1 / 24, "inf": 1 / 6}
@@ -35,12 +35,13 @@ def varied(
 ) -> Iterator[Sense]:
     """Basic, trustworthy senses first, each as unlike the earlier ones as can be."""
     known = {language.form(word) for word in words}
-    particles = {language.form(word) for word in words[:_PARTICLES]} - set(language.proclitics)
+    common = {language.form(word) for word in words[:_COMMON_WORDS]} - set(language.proclitics)
+    respellings = {sense.rule for sense in senses if sense.rule.respells()}
     senses = [
         sense
         for sense in senses
-        if not (_respells(sense.rule) or _compounds(sense.rule, known) or _swaps_roots(sense, relations))
-        and not _adds_particle(sense, particles)
+        if not (_respells(sense.rule, respellings) or _compounds(sense.rule, known) or _swaps_roots(sense, relations))
+        and not _adds_word(sense, common)
     ]
     if not senses:
         return
@@ -54,7 +55,7 @@ def varied(
     respelt: dict[str, Indices] = {}
     spellings = np.zeros(len(senses))
     while merit.any():
-        # A chosen sense stands for its other spellings too: after ::ion and ::ing, on:ng is a chain for e-verbs as well.
+        # A sense stands for its other spellings too: after ::ion and ::ing, on:ng is a chain for e-verbs as well.
         links = [senses[i].pairs for i in chosen]
         joined = np.where(spellings, *(_joined(pairs, own, len(words)) for own in (links, [*links, *respelt.values()])))
         score = merit * (1.1 - joined) ** 2 * 0.25 ** (spellings**2)
@@ -94,11 +95,10 @@ def kind_of(rule: Rule, sources: Sequence[str], language: Language) -> str:
     return kind
 
 
-def _respells(rule: Rule) -> bool:
-    """A change of one letter away from the word's edge is another spelling (sed:zed, our:or), not an affix."""
-    old, new = (rule.old, rule.new) if rule.kind == "pre" else (rule.old[::-1], rule.new[::-1])
-    inner = Rule("suf", old, new).shortest()
-    return rule.kind != "inf" and inner.old != old and max(len(inner.old), len(inner.new)) == 1
+def _respells(rule: Rule, respellings: set[Rule]) -> bool:
+    """Whether a rule is a respelling (se:ze), or starts with one (se:zing)."""
+    start = Rule("suf", rule.old, rule.new[:1] + rule.old[1:])
+    return rule in respellings or (rule.kind == "suf" and not respellings.isdisjoint([start, start.inverse()]))
 
 
 def _compounds(rule: Rule, words: set[str]) -> bool:
@@ -106,9 +106,13 @@ def _compounds(rule: Rule, words: set[str]) -> bool:
     return rule.kind == "pre" and len(rule.new) > 3 and rule.new in words
 
 
-def _adds_particle(sense: Sense, particles: set[str]) -> bool:
-    """Verbs with a particle often have a meaning of their own (German aus-machen), and then their offsets scatter."""
-    return sense.rule.kind == "pre" and sense.rule.new in particles and _clarity(sense) < 1
+def _adds_word(sense: Sense, common: set[str]) -> bool:
+    """A common word that is attached to others (German aus-machen, police-men) gives each a meaning of its own.
+
+    The offsets then scatter more than those of an affix that merely looks like a word.
+    """
+    kind, _, new = sense.rule
+    return new in common and (kind == "pre" or len(new) > 2) and _clarity(sense) < 1
 
 
 def _swaps_roots(sense: Sense, relations: Relations) -> bool:

@@ -81,7 +81,7 @@ def _unambiguous(sense: Sense, relations: Relations | None) -> Sense:
 
 
 def _with_shades(main: Sense, senses: Sequence[Sense]) -> Sense:
-    """A rule that is named without a sense gives its main meaning in all its shades, such as manner and degree in -ly."""
+    """A rule named without a sense gives its main meaning in all its shades, such as manner and degree in -ly."""
     if len(senses := [sense for sense in senses if len(sense.members)]) < 2:
         return main
     alike = likeness(directions([main]), directions(senses))[0].mean(axis=1)

@@ -67,7 +67,7 @@ class Relations:
     def respellings(self, sense: Sense) -> dict[str, Indices]:
         """The other spellings of a sense's relation (y:ies beside ::s), with their pairs in the sense's direction.
 
-        They point the same way and divide the words between them. One that takes the same words is another tense or case.
+        They point the same way and divide the words between them. One with the same words is another tense or case.
         """
         families = set(self.families[sense.pairs[:, 0]].tolist())
         alike = likeness(directions([sense]), self._directions)[0].mean(axis=1)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from tqdm.auto import tqdm
 
-from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.induction.candidates import find_candidates
 from mteb_morph_analogy.induction.findings import Induction
 from mteb_morph_analogy.induction.thesis import disambiguate

@@ -50,6 +50,16 @@ class Rule(NamedTuple):
             old, new = old[:-1], new[:-1]
         return Rule(self.kind, old, new)
 
+    def respells(self) -> bool:
+        """A change of one letter away from the word's edge is another spelling, not an affix.
+
+        >>> [Rule("suf", *sides).respells() for sides in [("sed", "zed"), ("our", "or"), ("o", "a")]]
+        [True, True, False]
+        """
+        old, new = (self.old, self.new) if self.kind == "pre" else (self.old[::-1], self.new[::-1])
+        inner = Rule("suf", old, new).shortest()
+        return self.kind != "inf" and inner.old != old and max(len(inner.old), len(inner.new)) == 1
+
     def fits(self, form: str) -> bool:
         """Whether a word has the shape that the rule starts from."""
         if self.kind == "inf":
