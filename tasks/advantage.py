@@ -28,7 +28,7 @@ def leads(code: str, shared: Path, cache: Path) -> dict[tuple[str, str], float]:
     corpus = corpus_vectors(code, shared, cache)
     both = {"with": load(code), "without": generate(induce(code, vectors=corpus))}
     models = [
-        Vectors(corpus.words, CachedEncoder(name, "float32", cache / code).encode_words(corpus.words), name)
+        Vectors(corpus.words, CachedEncoder(name, "bfloat16", cache / code).encode_words(corpus.words), name)
         for name in (LABSE, MULTILINGUAL_MINILM, MBERT)
     ]
     found = {}

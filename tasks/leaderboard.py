@@ -1,15 +1,19 @@
-"""Score the leaderboard's models, and write its page and picture: python tasks/leaderboard.py
+"""Score the leaderboard's models, and write its page and picture: python tasks/leaderboard.py CACHE
 
+CACHE is that of tasks/build.py, whose vectors spare the multilingual encoders most of their work.
 The results are mteb's own files, in leaderboard/. Those already there are used again.
 """
 
+import argparse
 from pathlib import Path
+from typing import Any
 
 import mteb
-from build import LABSE, MBERT, MULTILINGUAL_MINILM, ROOT, glove
+from build import LABSE, MBERT, MULTILINGUAL_MINILM, ROOT, CachedEncoder, glove
 from labelling import SIX
+from mteb.models import ModelMeta
 
-from mteb_morph_analogy import host, write_report
+from mteb_morph_analogy import Vectors, host, load, write_report
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 
 FOLDER = ROOT / "leaderboard"
@@ -33,11 +37,24 @@ def write_page(page: Path) -> None:
     page.write_text(introduction + MARK + page.read_text(encoding="utf-8"), encoding="utf-8")
 
 
+def from_cache(name: str, meta: ModelMeta, code: str, cache: Path) -> Any:
+    """An encoder's bfloat16 vectors for one language, filed under the encoder's own name and commit."""
+    words = load(code).vocabulary
+    model = host.as_model(Vectors(words, CachedEncoder(name, "bfloat16", cache / code).encode_words(words), name))
+    model.mteb_model_meta = meta
+    return model
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cache", type=Path)
+    cache = parser.parse_args().cache
     for name, codes in LANGUAGES.items():
         model = host.as_model(glove(), name) if "glove" in name else host.as_model(name)
-        tasks = [task for code in codes for task in host.tasks(code)]
-        mteb.evaluate(model, tasks, cache=mteb.ResultCache(FOLDER), co2_tracker=False)
+        for code in codes:
+            if name in (LABSE, MBERT, MULTILINGUAL_MINILM):
+                model = from_cache(name, model.mteb_model_meta, code, cache)
+            mteb.evaluate(model, host.tasks(code), cache=mteb.ResultCache(FOLDER), co2_tracker=False)
     write_page(PAGE)
     write_report([FOLDER], ROOT / "docs" / "img" / "report.png", overwrite=True)
 
