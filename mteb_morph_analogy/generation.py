@@ -63,6 +63,8 @@ def induce(
             f"no rule has {MIN_PAIRS} valid pairs among these {len(first.words):,} words; a benchmark needs some "
             "thousands of words with good vectors, as from a few million words of text or from --encoder"
         )
+    if not vectors:
+        induction.info.update(encoders_only=True)
     if from_web:
         induction.info.update(frequency="per billion", sources=[WORDFREQ_CREDIT], license="cc-by-sa-4.0")
     elif first.word_source:

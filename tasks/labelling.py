@@ -1,13 +1,15 @@
 """Blind labelling of bundled pairs and contrasts. Labels describe a dataset, and never change one.
 
-    python tasks/labelling.py draw CACHE SHEETS [LANGUAGE...]    # shuffled sheets for a labeller
-    python tasks/labelling.py keep CACHE SHEETS [LANGUAGE...]    # join the answers to them, in labels/
+    python tasks/labelling.py draw CACHE SHEETS [DATASET...]     # shuffled sheets for a labeller
+    python tasks/labelling.py keep CACHE SHEETS [DATASET...]     # join the answers to them, in labels/
     python tasks/labelling.py show                               # every sample in labels/
 
 labels/INSTRUCTIONS.md tells the labeller how to answer. CACHE is that of tasks/build.py.
 """
 
 import argparse
+import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +29,7 @@ SAMPLE = 150
 
 def accidents(dataset: Dataset, cache: Path, count: int) -> list[tuple[str, str]]:
     """Pairs that follow the dataset's own rules by chance: of those judged unrelated, the least close."""
-    induction = load_induction(cache / dataset.name / "dataset")
+    induction = load_induction(cache / str(dataset.language) / "dataset")
     rules = {section.rule for section in dataset.sections}
     ranked = sorted(
         (float(np.nanmean(finding.closeness[i])), *(induction.words[row] for row in finding.pairs[i]))
@@ -82,35 +84,46 @@ def answered(items: pd.DataFrame, kind: str, answers: Path) -> pd.DataFrame:
     return items.assign(label=labels.fillna("valid"))
 
 
-def tally(code: str, content_hash: str) -> dict[str, Any]:
-    """The counts for one version of a dataset; empty if it has not been labelled."""
-    counts = {}
-    for path in LABELS.glob(f"{code}-{content_hash[:8]}.*.tsv"):
-        table = pd.read_csv(path, sep="\t", keep_default_na=False)
-        if path.name.endswith("contrasts.tsv"):
-            counts |= {"contrasts": len(table), "agreed": (table.label == table.marked).sum()}
-        elif path.name.endswith("pairs.tsv"):
-            planted, bad = table.section == "planted", table.label != "valid"
-            counts |= {"pairs": (~planted).sum(), "invalid": (bad & ~planted).sum()}
-            counts |= {"planted": planted.sum(), "caught": (bad & planted).sum()}
-    return {name: int(count) for name, count in counts.items()}
+def sample_name(dataset: Dataset, kind: str) -> str:
+    """It holds a hash of the pairs or the contrasts, so that labels never pass for those of other data."""
+    content = dataset.contrasts if kind == "contrasts" else [section.pairs for section in dataset.sections]
+    return f"{dataset.name}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]}.{kind}"
+
+
+def counts(path: Path) -> dict[str, int]:
+    table = pd.read_csv(path, sep="\t", keep_default_na=False)
+    if "marked" in table:
+        return {"contrasts": len(table), "agreed": int((table.label == table.marked).sum())}
+    planted, bad = table.section == "planted", table.label != "valid"
+    masks = {"pairs": ~planted, "invalid": bad & ~planted, "planted": planted, "caught": bad & planted}
+    return {name: int(mask.sum()) for name, mask in masks.items()}
+
+
+def samples(dataset: Dataset) -> list[Path]:
+    """The kept labels of this very data."""
+    paths = (LABELS / f"{sample_name(dataset, kind)}.tsv" for kind in ("pairs", "contrasts"))
+    return [path for path in paths if path.exists()]
 
 
 def share(count: int, total: int) -> str:
     low, high = binomtest(count, total).proportion_ci(method="wilson")
-    return f"{count} of {total:,}, {count / total:.1%} ({100 * low:.1f}–{100 * high:.1f})"
+    return f"{count} of {total:,} | {100 * count / total:.1f} ({100 * low:.1f}–{100 * high:.1f})"
 
 
 def show() -> None:
-    shipped = {f"{code}-{load(code).info['content_hash'][:8]}" for code in bundled_languages()}
-    print("| Sample | Ships | Invalid pairs | Planted pairs caught | Contrasts as marked |\n" + "| --- " * 5 + "|")
-    for name in sorted({path.name.partition(".")[0] for path in LABELS.glob("*.tsv")}):
-        n = tally(*name.split("-"))
-        cells = [name, "yes" if name in shipped else "no"]
-        cells += [share(n["invalid"], n["pairs"]), f"{n['caught']} of {n['planted']}"] if "pairs" in n else ["", ""]
-        print("|", " | ".join([*cells, share(n["agreed"], n["contrasts"]) if "agreed" in n else ""]), "|")
+    shipped = {path for code in bundled_languages() for path in samples(load(code))}
+    for kind, header in {"pairs": "Invalid | % | Planted pairs caught", "contrasts": "As marked | %"}.items():
+        print(f"| Sample of {kind} | Ships | {header} |\n{'| --- ' * (header.count('|') + 3)}|")
+        for path in sorted(LABELS.glob(f"*.{kind}.tsv"), key=lambda path: (path not in shipped, path.name)):
+            n = counts(path)
+            if kind == "pairs":
+                figures = f"{share(n['invalid'], n['pairs'])} | {n['caught']} of {n['planted']}"
+            else:
+                figures = share(n["agreed"], n["contrasts"])
+            print(f"| {path.name.partition('.')[0]} | {'yes' if path in shipped else 'no'} | {figures} |")
+        print()
     for path in sorted(LABELS.glob("*.senses.tsv")):
-        print(f"\n{path.name}\n{pd.read_csv(path, sep=None, engine='python').groupby('section').label.value_counts()}")
+        print(path.name, pd.read_csv(path, sep="\t").groupby("section").label.value_counts(), sep="\n")
 
 
 def main() -> None:
@@ -118,18 +131,18 @@ def main() -> None:
     parser.add_argument("action", choices=["draw", "keep", "show"])
     parser.add_argument("cache", type=Path, nargs="?")
     parser.add_argument("sheets", type=Path, nargs="?")
-    parser.add_argument("languages", nargs="*", default=bundled_languages())
+    parser.add_argument("datasets", nargs="*", default=bundled_languages())
     args = parser.parse_args()
     if args.action == "show":
         return show()
-    for code in args.languages:
-        dataset = load(code)
+    for dataset in map(load, args.datasets):
         for kind, (items, shown) in sheets(dataset, args.cache).items():
-            name = f"{code}-{dataset.info['content_hash'][:8]}.{kind}"
-            if args.action == "draw":
+            name = sample_name(dataset, kind)
+            if args.action == "keep":
+                if (answers := args.sheets / f"{name}.answers").exists():
+                    answered(items, kind, answers).to_csv(LABELS / f"{name}.tsv", sep="\t")
+            elif not (LABELS / f"{name}.tsv").exists():
                 items[shown].to_csv(args.sheets / f"{name}.tsv", sep="\t")
-            else:
-                answered(items, kind, args.sheets / f"{name}.answers").to_csv(LABELS / f"{name}.tsv", sep="\t")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 from shlex import split
+from types import SimpleNamespace
 
 import datasets
 import numpy as np
@@ -115,6 +116,16 @@ def test_a_contrast_has_one_option_of_the_shown_sense(toy):
     assert max(Counter(pair for q in dataset.contrasts for pair in (q.shown, *q.options)).values()) <= 2 * MOST_USES
     assert evaluate(dataset, toy_vectors(seed=5), "contrast").accuracy > 0.95
     assert evaluate(dataset, "char-ngrams", "contrast").accuracy == pytest.approx(0.5, abs=0.05)
+
+
+def test_encoders_alone_give_contrasts_only_on_request(tmp_path):
+    vectors = toy_vectors()
+    rows = dict(zip(vectors.words, vectors.matrix, strict=True))
+    encoder = SimpleNamespace(name="toy", encode_words=lambda words: np.array([rows[word] for word in words]))
+    (tmp_path / "words.txt").write_text("\n".join(vectors.words))
+    assert not generate(induce("eng", encoders=encoder, words="words.txt"), "out").contrasts
+    assert "encoders alone" in (tmp_path / "out" / "README.md").read_text()
+    assert generate("out", contrasts=True).contrasts
 
 
 def test_gensim_gets_as_many_right_on_an_export(small_glove):

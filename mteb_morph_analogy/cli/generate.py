@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tags": {"metavar": "FILE", "help": "a word-to-tag table or CoNLL-U file"},
         "--pos": {**many, "metavar": "TAG", "help": "keep pairs whose first word has one of these tags"},
         "--typicality": {"choices": ["near", "far"], "help": "take the pairs nearest to or farthest from the centroid"},
+        "--contrasts": {"action": "store_true", "default": None, "help": "draw them even from encoders alone"},
         "--seed": {"type": int, "metavar": "N", "help": "default: 0"},
     }.items():
         tuning.add_argument(flag, **options)  # type: ignore[arg-type]
@@ -79,7 +80,7 @@ def _print(dataset: "Dataset", out: str) -> None:
     if dataset.info["frequency"] == "rank":
         print("Frequencies are ranks, 1 for the commonest word; for counts, give --frequencies FILE.")
     if not dataset.contrasts:
-        print("There is no contrast task: too few rules have two senses that are clearly apart.")
+        print(f"There is no contrast task: {dataset.info['no_contrast']}.")
     print(
         f"Wrote {out}: {sum(s.size for s in dataset.sections):,} questions in {len(dataset.sections)} sections, "
         f"{len(dataset.contrasts):,} contrasts, {len(dataset.vocabulary or ()):,} candidates"

@@ -18,6 +18,7 @@ _SAMPLE = 100
 _COMMON_WORDS = 300
 _AMPLE_PAIRS = 40
 _AMPLE_AGREEMENT = 0.73
+_LEAST_TRUST = 0.65
 _LEAST_SHARE = {"pre": 1 / 24, "inf": 1 / 6}
 _MOST_SHARE = {"proclitic": 1 / 4, "enclitic": 1 / 12}
 
@@ -126,7 +127,9 @@ def _merit(sense: Sense) -> float:
     replaced = 0 if sense.rule.kind == "inf" else len(sense.rule.old)
     support = size**0.5 * min(1, size / _AMPLE_PAIRS) ** 2
     simplicity = 0.9 ** (replaced + max(2, len(sense.rule.new))) if replaced else 1
-    return support * simplicity * (sense.trust * _clarity(sense)) ** 4
+    # Accidents gather in the least trusted senses. Templates and added prefixes score low even where they are clean.
+    last_resort = sense.trust < _LEAST_TRUST and (sense.rule.kind == "suf" or replaced)
+    return support * simplicity * (sense.trust * _clarity(sense)) ** 4 * (0.01 if last_resort else 1)
 
 
 def _clarity(sense: Sense) -> float:

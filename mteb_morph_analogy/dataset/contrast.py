@@ -30,6 +30,7 @@ _MOST_PAIRS = 300
 _LEAST_TRUST = 0.5
 _LEAST_AGREEMENT = 0.69
 _MOST_ALIKE = 0.82
+_MOST_DISPUTE = 0.3
 _LEAST_CLARITY = 0.3
 _DRAWS = 96
 _PATIENCE = 12
@@ -78,7 +79,7 @@ def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, Rule, Ind
         for two in combinations(own, 2):
             centres = directions(two)
             alike = likeness(centres, centres)[0, 1]
-            if alike.max() > _MOST_ALIKE or alike.mean() > APART:
+            if not _apart(alike):
                 continue
             clear = []
             for side, sense in enumerate(two):
@@ -89,6 +90,16 @@ def _clear_contrasts(senses: Sequence[Sense]) -> Iterator[tuple[float, Rule, Ind
                 soundness = min(sense.trust * sense.agreement**3 for sense in two)
                 if (clarity := min(size, 50) ** 0.5 * float(1 - alike.mean()) ** 3 * soundness) >= _LEAST_CLARITY:
                     yield clarity, rule, clear[0], clear[1]
+
+
+def _apart(alike: Floats) -> bool:
+    """Whether two clusters differ in meaning, given the cosine of their directions in each witness.
+
+    A split that only later witnesses see is mostly by a feature that the rule leaves alone, such as the tense of a
+    verb that it makes plural.
+    """
+    disputed = alike[0] > APART / 2 and alike[0] - alike.min() > _MOST_DISPUTE
+    return bool(alike.max() <= _MOST_ALIKE and alike.mean() <= APART and not disputed)
 
 
 def _look_alike(rule: Rule, pairs: Sequence[Pair], rows: Indices) -> Floats:

@@ -55,14 +55,20 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
             sections, dict(zip(vocabulary, commonness, strict=True)), tuning.bands, tuning.band_size, rng
         )
 
+    info = {**induction.info, "frequency": pool.unit, "method": induction.method, "seed": tuning.seed}
     contrasts = []
-    if relations:
+    if not relations:
+        info["no_contrast"] = "the thesis's method finds no senses"
+    elif info.get("encoders_only") and not tuning.contrasts:
+        info["no_contrast"] = "encoders alone often split one sense in two; add a corpus, or insist with --contrasts"
+    else:
         rules = {rule for sense, _ in chosen for rule in (sense.rule, sense.rule.inverse())}
         wanted = [
             s for s in usable if len(s.members) and (s.rule in rules if tuning.rules else s.rule.kind in tuning.kinds)
         ]
         contrasts = draw_contrasts(wanted, induction.words, relations, np.random.default_rng(tuning.seed))
-    info = {**induction.info, "frequency": pool.unit, "method": induction.method, "seed": tuning.seed}
+        if not contrasts:
+            info["no_contrast"] = "too few rules have two senses that are clearly apart"
     code = induction.language.code
     return Dataset(code, sections, code, vocabulary, frequencies, contrasts, info | {"settings": tuning.record()})
 

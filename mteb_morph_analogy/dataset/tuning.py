@@ -38,6 +38,8 @@ class Tuning:
     """The tags of which a pair's first word must have one."""
     typicality: Literal["near", "far"] | None = None
     candidates: int | None = None
+    contrasts: bool = False
+    """Draw contrasts even if all witnesses are encoders, which often split one sense in two."""
     seed: int = 0
 
     def __post_init__(self) -> None:
