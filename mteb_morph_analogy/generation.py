@@ -38,22 +38,22 @@ def induce(
 ) -> Induction:
     """Discover a language's rules and their senses. Each source of vectors is a witness that can veto a pair."""
     policy = languages.language(language)
-    corpus, vectors, encoders = (list(s) if isinstance(s, list | tuple) else [s] for s in (corpus, vectors, encoders))
+    texts, tables, models = map(_listed, (corpus, vectors, encoders))
     limits.check_range("the seed", seed, 0, limits.MAX_SEED)
     if method not in METHODS:
         raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
-    if not (count := bool(corpus) + len(vectors) + len(encoders)):
+    if not (count := bool(texts) + len(tables) + len(models)):
         raise InputError("give a corpus, a vector file or an encoder (--corpus, --vectors, --encoder)")
     if method == "thesis" and count > 1:
         raise InputError(f"the thesis's method takes one source of vectors, not {count}")
-    if corpus:
+    if texts:
         from mteb_morph_analogy.vectors.training import train_vectors
 
         size = candidates or DEFAULT_WORDS
-        trained = train_vectors(corpus, language, size=size, max_tokens=max_tokens, text_column=text_column, seed=seed)
-        vectors = [trained, *vectors]
+        trained = train_vectors(texts, language, size=size, max_tokens=max_tokens, text_column=text_column, seed=seed)
+        tables = [trained, *tables]
 
-    witnesses = gather(policy, vectors, encoders, words, candidates)
+    witnesses = gather(policy, tables, models, words, candidates)
     first = witnesses[0]
     from_web = first.word_source == WORDFREQ
     unfit = intruders(WordList(list(first.words), first.counts), policy) if from_web and method != "thesis" else set()
@@ -63,13 +63,17 @@ def induce(
             f"no rule has {MIN_PAIRS} valid pairs among these {len(first.words):,} words; a benchmark needs some "
             "thousands of words with good vectors, as from a few million words of text or from --encoder"
         )
-    if not vectors:
+    if not tables:
         induction.info.update(encoders_only=True)
     if from_web:
         induction.info.update(frequency="per billion", sources=[WORDFREQ_CREDIT], license="cc-by-sa-4.0")
     elif first.word_source:
         induction.info.update(sources=[{"name": first.word_source}])
     return induction
+
+
+def _listed(sources: Any) -> list[Any]:
+    return list(sources) if isinstance(sources, list | tuple) else [sources]
 
 
 def load_induction(folder: StrPath) -> Induction:

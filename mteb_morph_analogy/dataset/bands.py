@@ -25,7 +25,7 @@ def draw_bands(
         shares[i] = min(room[i], -(-(size - shares.sum()) // (len(sections) - done)))
 
     drawn: list[list[Section]] = [[] for _ in range(bands)]
-    for section, share in zip(sections, shares, strict=True):
+    for section, share in zip(sections, shares.tolist(), strict=True):
         if not share:
             continue
         weights = _weights(section, frequency)

@@ -105,7 +105,7 @@ def _apart(alike: Floats) -> bool:
 def _look_alike(rule: Rule, pairs: Sequence[Pair], rows: Indices) -> Floats:
     """How alike any two pairs are in what must not give the answer away: (pairs, pairs, cues)."""
     letters = CharNgrams()
-    sources, targets = (unit(letters.encode_words([pair[side] for pair in pairs])) for side in (0, 1))
+    sources, targets = (unit(letters.encode_words(side)) for side in zip(*(pair[:2] for pair in pairs), strict=True))
     offsets = unit(targets - sources)
     rarity = np.log(rows + 1.0)
     measures = [

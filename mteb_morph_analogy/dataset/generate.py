@@ -42,7 +42,7 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
         lots *= np.sqrt(np.arange(len(lots)))
     sections = []
     for sense, size in chosen:
-        default = "all" if tuning.bands else DEFAULT_SIZE
+        default: Size = "all" if tuning.bands else DEFAULT_SIZE
         members = _sample(sense, size or default, tuning, relations, uses, lots)
         pairs = [Pair(induction.words[s], induction.words[t]) for s, t in sense.finding.pairs[members]]
         sections.append(Section(sense.name, pairs, str(sense.rule), None, sense.finding.typicality[members].tolist()))

@@ -72,7 +72,7 @@ class Relations:
         families = set(self.families[sense.pairs[:, 0]].tolist())
         alike = likeness(directions([sense]), self._directions)[0].mean(axis=1)
         found = {}
-        for position in np.flatnonzero(np.abs(alike) > _SAME_RELATION):
+        for position in np.flatnonzero(np.abs(alike) > _SAME_RELATION).tolist():
             other = self._senses[position]
             pairs = other.pairs[:, :: 1 if alike[position] > 0 else -1]
             theirs = set(self.families[pairs[:, 0]].tolist())

@@ -67,10 +67,11 @@ def _endings(forms: Mapping[str, int], most: int) -> Iterator[tuple[str, str, In
     for best in np.argsort(-shared[first, second], kind="stable")[:most]:
         i, j = first[best], second[best]
         sides = [slice(words.indptr[k], words.indptr[k + 1]) for k in (i, j)]
-        _, *places = np.intersect1d(*(words.indices[side] for side in sides), assume_unique=True, return_indices=True)
+        own, other = (words.indices[side] for side in sides)
+        _, *places = np.intersect1d(own, other, assume_unique=True, return_indices=True)
         pairs = np.column_stack([words.data[side][place] - 1 for side, place in zip(sides, places, strict=True)])
         # A rule leads from the shorter ending, or else from the one whose words are more frequent.
-        if (len(endings[i]), np.mean(pairs[:, 0] > pairs[:, 1])) <= (len(endings[j]), 0.5):
+        if (len(endings[i]), float(np.mean(pairs[:, 0] > pairs[:, 1]))) <= (len(endings[j]), 0.5):
             yield endings[i], endings[j], pairs
         else:
             yield endings[j], endings[i], pairs[:, ::-1]

@@ -34,7 +34,7 @@ def kinship(witnesses: Sequence[Floats], pairs: Indices) -> tuple[Floats, NDArra
     objected = np.zeros(len(pairs), bool)
     for column, vectors in enumerate(witnesses):
         sources, targets = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
-        known = sources.any(axis=1) & targets.any(axis=1)
+        known = np.logical_and(sources.any(axis=1), targets.any(axis=1))
         sources, targets = (unit(side - known @ side / max(known.sum(), 1)) for side in (sources, targets))
         cosines = np.einsum("ij,ij->i", sources, targets) * known
         forth = sources @ targets[others].T * (shuffled & known[:, None] & known[others])
@@ -53,7 +53,7 @@ def _discoveries(evidence: NDArray[np.float64], null: Floats) -> NDArray[np.bool
     A rule with many accidents thus asks more of each pair.
     """
     chances = 1 - np.searchsorted(null, evidence.astype(np.float32)) / len(null)
-    accidents = min(len(chances), 2 * (np.count_nonzero(chances > 0.5) + 1))
+    accidents = min(len(chances), 2 * (int(np.count_nonzero(chances > 0.5)) + 1))
     ordered = np.sort(chances)
     passed = ordered[ordered * accidents <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1)]
     return chances <= passed.max(initial=-1)

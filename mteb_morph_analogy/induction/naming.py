@@ -40,6 +40,6 @@ def named_senses(induction: Induction, name: str) -> Sequence[Sense]:
     if not (word := induction.language.form(normalize(name.partition(SENSE_MARK)[2].strip()))):
         return senses
     for sense in senses:
-        if any(induction.language.form(induction.words[row]) == word for row in sense.pairs.flat):
+        if any(induction.language.form(induction.words[row]) == word for row in sense.pairs.ravel().tolist()):
             return [sense]
     raise InputError(f"no valid pair of {finding.rule} has {word!r}; it has {', '.join(s.name for s in senses)}")

@@ -20,7 +20,7 @@ _CLUSTER_SIZE = 12
 def offsets(vectors: Floats, pairs: Indices) -> Floats:
     """Unit offsets; zero where a word is missing."""
     sources, targets = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
-    return unit((targets - sources) * (sources.any(axis=1) & targets.any(axis=1))[:, None])
+    return unit((targets - sources) * (sources.any(axis=1, keepdims=True) & targets.any(axis=1, keepdims=True)))
 
 
 def grammar_axes(vectors: Floats, supports: Sequence[Indices]) -> Floats:
