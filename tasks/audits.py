@@ -17,6 +17,7 @@ from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.dataset.reference import Reference
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.sources import DEFAULT_FILE_WORDS
 
 
 def confirmed(sections: Sequence[SectionAudit]) -> str:
@@ -52,7 +53,8 @@ def sources(shared: Path, cache: Path) -> Iterator[list[str]]:
     yield ["Language", "Source", "Default", "Judged", "Thesis", "Judged"]
     words = corpus_vectors("eng", shared, cache).words
     labse = Vectors(words, CachedEncoder(LABSE, "bfloat16", cache / "eng").encode_words(words), "LaBSE")
-    for code, vectors in [*((c, corpus_vectors(c, shared, cache)) for c in SIX), ("eng", glove()), ("eng", labse)]:
+    english = [("eng", glove().take(range(DEFAULT_FILE_WORDS))), ("eng", labse)]
+    for code, vectors in [*((c, corpus_vectors(c, shared, cache)) for c in SIX), *english]:
         reference, row = Reference(reference_tables(code, shared)), [code, vectors.name]
         for method in ("witnesses", "thesis"):
             found = audit(generate(induce(code, vectors=vectors, method=method)), reference)

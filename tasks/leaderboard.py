@@ -26,8 +26,8 @@ LANGUAGES = {
     "sentence-transformers/all-mpnet-base-v2": ["eng"],
     "intfloat/e5-small-v2": ["eng"],
     LABSE: SIX,
-    MBERT: SIX,
     MULTILINGUAL_MINILM: bundled_languages(),
+    MBERT: SIX,
 }
 
 

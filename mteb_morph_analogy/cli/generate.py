@@ -82,6 +82,7 @@ def _print(dataset: "Dataset", out: str) -> None:
     if not dataset.contrasts:
         print(f"There is no contrast task: {dataset.info['no_contrast']}.")
     print(
-        f"Wrote {out}: {sum(s.size for s in dataset.sections):,} questions in {len(dataset.sections)} sections, "
+        f"Wrote {out}: {sum(s.size for s in dataset.sections):,} questions in "
+        f"{len(dataset.sections)} section{'s' * (len(dataset.sections) > 1)}, "
         f"{len(dataset.contrasts):,} contrasts, {len(dataset.vocabulary or ()):,} candidates"
     )

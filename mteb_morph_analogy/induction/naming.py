@@ -8,7 +8,7 @@ import numpy as np
 
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.induction.candidates import MIN_PAIRS
-from mteb_morph_analogy.induction.findings import SENSE_MARK, Finding, Induction, Sense, Verdict
+from mteb_morph_analogy.induction.findings import SENSE_MARK, Finding, Induction, Sense
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import normalize
 
@@ -35,8 +35,7 @@ def named_senses(induction: Induction, name: str) -> Sequence[Sense]:
     finding = named_finding(induction, name)
     senses = sorted(induction.senses(finding), key=lambda sense: -len(sense.members))
     if not senses:
-        valid = np.count_nonzero(finding.verdicts == Verdict.VALID)
-        raise InputError(f"{finding.rule} fits {len(finding.pairs)} pairs, but only {valid} form a sense")
+        raise InputError(f"{finding.rule} fits {len(finding.pairs)} pairs, but too few are valid and agree in meaning")
     if not (word := induction.language.form(normalize(name.partition(SENSE_MARK)[2].strip()))):
         return senses
     for sense in senses:
