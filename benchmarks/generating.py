@@ -3,7 +3,7 @@
     python benchmarks/generating.py SHARED SCRATCH [hebrew file million wide growth commands]
 
 Inputs are made in SCRATCH, about 5 GB in all, and are used again. Each command runs on one thread, under a cap on
-its memory.
+its memory. The cap allows a further 1 GB, which Arrow reserves but does not use.
 """
 
 import argparse
@@ -32,7 +32,7 @@ def made(name, writer, *arguments):
 def run(label, command, gigabytes=4):
     """Print and return CPU seconds and peak megabytes."""
     words = shlex.split(command) + ["--overwrite"] * ("--out" in command)
-    cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (gigabytes << 30,) * 2)
+    cap = partial(resource.setrlimit, resource.RLIMIT_DATA, ((gigabytes + 1) << 30,) * 2)
     start = time.perf_counter()
     child = subprocess.Popen([COMMAND, *words], env=ENVIRONMENT, stdout=subprocess.DEVNULL, preexec_fn=cap)
     _, status, usage = os.wait4(child.pid, 0)
@@ -86,6 +86,8 @@ def growth(shared):
 
 def commands(shared):
     file = made("100000x300.txt", "write_glove", 100_000, 300)
+    if not Path("100000x300").exists():
+        from_file(100_000)
     for command in (
         "--help",
         "generate --help",
@@ -94,6 +96,8 @@ def commands(shared):
         "export eng --format google --out google.txt",
         "export eng --format hub --out hub",
         "publish eng --repo owner/name --dry-run",
+        "rules 100000x300",
+        "report eng --out report.html",
         "vectors --language eng --encoder char-ngrams --out ngrams.npz",
     ):
         run(command, command)

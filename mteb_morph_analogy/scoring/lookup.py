@@ -40,7 +40,8 @@ class Lookup:
 
     def assign(self, words: Sequence[str]) -> list[int]:
         """A position of its own for each word, or MISSING. The closest spelling has the first claim."""
-        exact = first_positions(self.words)
+        wanted = set(words)
+        exact = {word: row for row in reversed(range(len(self.words))) if (word := self.words[row]) in wanted}
         rows = [exact.pop(word, MISSING) for word in words]
         taken = {MISSING, *rows}
         for loosely in (False, True):
