@@ -65,10 +65,15 @@ def unit(matrix: np.ndarray) -> np.ndarray:
 
 def effect(questions: pd.DataFrame) -> dict[str, float | str]:
     right = questions["right"].groupby(pd.qcut(questions["related"], 5), observed=True).mean()
+    # Some pairs are easy whatever is shown, so see also what is left once each asked pair's mean is taken away.
+    figures = questions[["related", "ease", "right"]].astype(float)
+    within = figures - figures.groupby(lambda question: question.split()[2]).transform("mean")
     return {
         "questions": len(questions),
         "r, one pair": questions["related"].corr(questions["ease"]),
         "r, centroid": questions["related"].corr(questions["centroid ease"]),
+        "r within asked pairs": within["related"].corr(within["ease"]),
+        "r with being right, within asked pairs": within["related"].corr(within["right"]),
         "related, easiest 500": questions["related"].iloc[:EASIEST].mean(),
         "related, the rest": questions["related"].iloc[EASIEST:].mean(),
         "right, least related fifth": right.iloc[0],

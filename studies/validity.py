@@ -1,16 +1,20 @@
 """Study 1: does a generated dataset rank word vectors as Google's analogies do?"""
 
 import common
+import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from mteb_morph_analogy import Dataset, evaluate, generate, induce, load
+from mteb_morph_analogy import Dataset, Vectors, evaluate, generate, induce, load
 
-SEEDS = range(5)
+SEEDS = range(3)
+FREQUENT = 100
+"""The least count of a word in the test named `frequent`."""
 # Google's eight sections: the comparative for -er, and both nouns and verbs for -s.
 GOOGLES_SENSES = ("suf::ly", "pre::un", "suf::er#small", "suf::est", "suf::ing", "suf:ing:ed", "suf::s", "suf::s#say")
 GROUPS = {
     "the 25": common.THE_25,
+    "without GloVe": [model for model in common.THE_25 if not model.startswith("glove")],
     "and fastText": [*common.THE_25, common.FASTTEXT],
     "and encoders": [*common.THE_25, common.FASTTEXT, *common.ENCODERS],
 }
@@ -33,21 +37,36 @@ def tests(setup: common.Setup) -> dict[tuple[str, int], Dataset]:
     }
     for name, method in common.INDUCTIONS.items():
         induction = induce("eng", vectors=setup.witness, method=method)
-        found |= {(name, seed): generate(induction, rules=common.TABLE_4_1, seed=seed) for seed in SEEDS}
+        tunings = {name: {"rules": common.TABLE_4_1}}
         if name == "default":
-            found |= {("senses", seed): generate(induction, rules=GOOGLES_SENSES, seed=seed) for seed in SEEDS}
+            tunings["senses"] = {"rules": GOOGLES_SENSES}
+            tunings["frequent"] = {"rules": GOOGLES_SENSES, "min_frequency": FREQUENT}
+        for test, tuning in tunings.items():
+            found |= {(test, seed): generate(induction, seed=seed, **tuning) for seed in SEEDS}
     return found
 
 
-def measure(setup: common.Setup) -> tuple[pd.DataFrame, pd.DataFrame]:
+def describe(wanted: dict[tuple[str, int], Dataset], witness: Vectors) -> pd.DataFrame:
+    """For the first seed of each test, its covered pairs and how often the rarer word of a pair occurs."""
+    count = {word.lower(): n for word, n in zip(witness.words, witness.counts, strict=True)}
+    rows = {}
+    for (name, seed), test in wanted.items():
+        if not seed:
+            pairs = [pair for section in test.sections for pair in section.pairs]
+            counts = np.array([min(count.get(word.lower(), 0) for word in pair[:2]) for pair in pairs])
+            rows[name] = {"pairs": np.count_nonzero(counts), "median count": np.median(counts[counts > 0])}
+    return pd.DataFrame.from_dict(rows, "index").rename_axis("test")
+
+
+def measure(setup: common.Setup, wanted: dict[tuple[str, int], Dataset]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each model's accuracy on the covered questions of each test, and of each section of the first seed."""
-    wanted, totals, sections = tests(setup), {}, {}
+    totals, sections = {}, {}
     for model in tqdm(GROUPS["and encoders"], "Scoring", disable=None):
         vectors = setup.vectors(model)
         for (name, seed), test in wanted.items():
             result = evaluate(test, vectors, candidates=setup.witness.words)
             totals.setdefault(model, {})[name, seed] = result.accuracy_covered
-            if not seed and name in ("google", "thesis", "default", "senses"):
+            if not seed and name in ("google", "thesis", "default", "senses", "frequent"):
                 shares = {(name, s.name, s.covered): s.correct / s.covered for s in result.sections}
                 sections.setdefault(model, {}).update(shares)
     return (
@@ -95,7 +114,10 @@ def plot(totals: pd.DataFrame) -> None:
 
 
 if __name__ == "__main__":
-    totals, sections = measure(common.start(__doc__))
+    setup = common.start(__doc__)
+    wanted = tests(setup)
+    common.keep("validity-tests", describe(wanted, setup.witness))
+    totals, sections = measure(setup, wanted)
     common.keep("validity-accuracy", totals)
     common.keep("validity-sections", sections)
     common.keep("validity-correlations", correlations(totals).T.rename_axis("measure"))
