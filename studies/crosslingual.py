@@ -5,7 +5,8 @@ import sys
 import common
 import pandas as pd
 
-from mteb_morph_analogy import Dataset, InputError, Vectors, evaluate, generate, induce
+from mteb_morph_analogy import Dataset, InputError, evaluate, generate, induce
+from mteb_morph_analogy.induction.findings import Induction
 
 # The thesis's Tables 4.1 and 4.2. For Arabic and Hebrew it takes the eight rules with the highest hit rates.
 RULES = {
@@ -17,9 +18,8 @@ RULES = {
 TABLE_5_3 = {"fra": 0.1710, "spa": 0.1722, "deu": 0.1535, "eng": 0.1464, "ara": 0.1302, "heb": 0.1215}
 
 
-def as_in_the_thesis(code: str, vectors: Vectors) -> Dataset:
+def as_in_the_thesis(code: str, induction: Induction) -> Dataset:
     """A dataset by the thesis's method and rules, less those that our corpus gives too few pairs for."""
-    induction = induce(code, vectors=vectors, method="thesis")
     if code not in RULES:
         return generate(induction, sections=8)
     rules = []
@@ -34,12 +34,14 @@ def as_in_the_thesis(code: str, vectors: Vectors) -> Dataset:
 
 def measure(setup: common.Setup, code: str) -> dict[str, float]:
     vectors = setup.vectors(common.POLYGLOT, code)
-    own, bundled = evaluate(as_in_the_thesis(code, vectors), vectors), evaluate(code, vectors)
+    induction = induce(code, vectors=vectors, method="thesis")
+    own, bundled = evaluate(as_in_the_thesis(code, induction), vectors), evaluate(code, vectors)
     return {
         "table 5.3": TABLE_5_3[code],
         "thesis method": own.accuracy,
         "thesis method, sections": len(own.sections),
         "thesis method, questions": own.questions,
+        "top eight rules": evaluate(generate(induction, sections=8), vectors).accuracy,
         "bundled": bundled.accuracy,
         "bundled, low": bundled.interval[0],
         "bundled, high": bundled.interval[1],
@@ -53,7 +55,7 @@ def plot(table: pd.DataFrame) -> None:
     titles = {"table 5.3": "The thesis's Table 5.3", "thesis method": "Ours, its method", "bundled": "Ours, bundled"}
     for axis, (column, title) in zip(axes, titles.items(), strict=True):
         axis.bar_label(axis.bar(table.index, 100 * table[column]), fmt="%.1f")
-        axis.set_title(title)
+        axis.set(title=title, ymargin=0.1)
     axes[0].set_ylabel("% right")
     common.keep_plot("languages", figure)
 

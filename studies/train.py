@@ -50,6 +50,10 @@ def train(tokens: Tokens, words: Indices, method: str, dimensions: int) -> Float
             # Scoring takes dense rows, so only the contexts that most words have are kept.
             table = ppmi.ppmi(tokens, words, *SVD_SETTINGS["svd-plain"])
             return table[:, np.argsort(-np.bincount(table.indices), kind="stable")[:dimensions]].toarray()
+        case "svd-unordered":
+            # The first kind of context alone: the words around, whatever their places.
+            table = ppmi.ppmi(tokens, words, *SVD_SETTINGS["svd-smoothed"])
+            return ppmi.svd(table[:, : ppmi.CONTEXTS[0][1]], dimensions, SEED)
     return ppmi.svd(ppmi.ppmi(tokens, words, *SVD_SETTINGS[method]), dimensions, SEED)
 
 
