@@ -25,6 +25,7 @@ TABLE_5_1 = {
     "generated": "17.04 21.73 23.46 24.24 24.95 15.95 20.05 22.00 22.87 22.59 38.48 18.80 44.42 43.64 42.93 "
     "36.98 41.89 42.47 42.09 41.66 23.24 27.91 28.46 27.60 27.50",
 }
+THEIRS = pd.DataFrame({name: row.split() for name, row in TABLE_5_1.items()}, common.THE_25).astype(float)
 
 
 def tests(setup: common.Setup) -> dict[tuple[str, int], Dataset]:
@@ -87,15 +88,18 @@ def correlations(totals: pd.DataFrame) -> pd.DataFrame:
     within = scores.loc[common.THE_25].groupby(lambda model: model.rpartition("-")[2]).transform(lambda s: s - s.mean())
     found["pearson within sizes"] = within.corrwith(within["google", 0])
     by_test = pd.DataFrame(found).groupby("test", sort=False)
-    return by_test.mean().join(by_test["pearson, the 25"].agg(["min", "max"]))
+    table = by_test.mean().join(by_test["pearson, the 25"].agg(["min", "max"]))
+    for group in ("the 25", "without GloVe"):
+        for method in ("pearson", "spearman"):
+            table.loc["table 5.1", f"{method}, {group}"] = THEIRS.loc[GROUPS[group]].corr(method).iloc[0, 1]
+    return table
 
 
 def plot(totals: pd.DataFrame) -> None:
     ours = 100 * totals.groupby("test").mean().T
-    theirs = pd.DataFrame({name: row.split() for name, row in TABLE_5_1.items()}, common.THE_25).astype(float)
     figure, axes = common.panels(4)
     shown = [
-        ("The thesis's Table 5.1", theirs, "generated", []),
+        ("The thesis's Table 5.1", THEIRS, "generated", []),
         ("Ours, the thesis's method", ours, "thesis", []),
         ("Ours, the default method", ours, "default", []),
         ("With fastText and encoders", ours, "default", [common.FASTTEXT, *common.ENCODERS]),
@@ -107,7 +111,7 @@ def plot(totals: pd.DataFrame) -> None:
         for model in others:
             point = table.loc[model, ["google", test]]
             axis.scatter(*point, 22, "black", marker="x")
-            axis.annotate(model.rpartition("/")[2].replace("paraphrase-", "")[:16] + " ", point, ha="right", size=7)
+            axis.annotate(model.rpartition("/")[2].replace("paraphrase-", "") + "  ", point, ha="right", size=7)
         axis.set(title=title, xlabel="Google, % right", ylabel="Generated, % right")
     axes[0].legend()
     common.keep_plot("validity", figure)

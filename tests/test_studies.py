@@ -1,11 +1,14 @@
-"""The trainers that the studies write out by hand learn what a toy language has to teach."""
+"""The studies' own trainers learn a toy language, and their figures are worked out rightly."""
 
 import importlib
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from mteb_morph_analogy import Vectors, load
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors.table import unit
 from mteb_morph_analogy.vectors.tokens import tokenize
@@ -63,3 +66,27 @@ def test_glove_counts_a_neighbour_as_one_over_its_distance(studies):
             if 0 < abs(i - j) <= glove.WINDOW:
                 expected[tokens.spellings.index(text[i]), tokens.spellings.index(text[j])] += 1 / abs(i - j)
         np.testing.assert_allclose(glove.count(tokens, 3).toarray(), expected, rtol=1e-5)
+
+
+def test_the_kept_correlations_follow_from_the_kept_accuracies(studies):
+    validity = studies("validity")
+    results = Path(validity.__file__).parent / "results"
+    totals = pd.read_csv(results / "validity-accuracy.csv", index_col=["test", "seed"])
+    kept = pd.read_csv(results / "validity-correlations.csv", index_col="measure").T
+    # Accuracies are kept to four places, which can tie two models and so move Spearman's correlation.
+    found = validity.correlations(totals)
+    np.testing.assert_allclose(found.filter(like="pearson"), kept.filter(like="pearson"), atol=2e-3)
+
+
+def test_centroid_ease_leaves_the_asked_pair_out(studies, tmp_path):
+    pairs = [("big", "bigger"), ("old", "older"), ("new", "newer")]
+    lines = [" ".join(shown + asked) for shown, asked in permutations(pairs, 2)]
+    (tmp_path / "questions.txt").write_text("\n".join([": comparatives", *lines]), encoding="utf-8")
+    words = [word for pair in pairs for word in pair]
+    matrix = unit(np.random.default_rng(0).standard_normal((6, 8), np.float32))
+    table = studies("centroid").ease(load(tmp_path / "questions.txt"), Vectors(words, matrix), words)
+    big, bigger, old, older, new, newer = matrix
+    row = table.loc["big bigger new newer"]
+    assert row["related"] == pytest.approx(big @ new, abs=1e-6)
+    assert row["ease"] == pytest.approx(unit(bigger - big + new) @ newer, abs=1e-6)
+    assert row["centroid ease"] == pytest.approx(unit((bigger - big + older - old) / 2 + new) @ newer, abs=1e-6)
