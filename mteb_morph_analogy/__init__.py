@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mteb_morph_analogy.evaluation import evaluate as evaluate
     from mteb_morph_analogy.generation import generate as generate
     from mteb_morph_analogy.generation import induce as induce
+    from mteb_morph_analogy.induction.findings import Induction as Induction
     from mteb_morph_analogy.loading import load as load
     from mteb_morph_analogy.report.writing import write_report as write_report
     from mteb_morph_analogy.sources import encode_vectors as encode_vectors
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Dataset": "dataset.model",
+    "Induction": "induction.findings",
     "InputError": "errors",
     "Vectors": "vectors.table",
     "audit": "dataset.audit",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -42,10 +43,12 @@ def induce(
     limits.check_range("the seed", seed, 0, limits.MAX_SEED)
     if method not in METHODS:
         raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
-    if not (count := bool(texts) + len(tables) + len(models)):
+    if not (given := bool(texts) + len(tables) + len(models)):
         raise InputError("give a corpus, a vector file or an encoder (--corpus, --vectors, --encoder)")
-    if method == "thesis" and count > 1:
-        raise InputError(f"the thesis's method takes one source of vectors, not {count}")
+    if method == "thesis" and given > 1:
+        raise InputError(f"the thesis's method takes one source of vectors, not {given}")
+    if not texts and (max_tokens is not None or text_column != "text"):
+        raise InputError("--max-tokens and --text-column apply to a corpus; give --corpus, or leave them out")
     if texts:
         from mteb_morph_analogy.vectors.training import train_vectors
 
@@ -63,8 +66,9 @@ def induce(
             f"no rule has {MIN_PAIRS} valid pairs among these {len(first.words):,} words; a benchmark needs some "
             "thousands of words with good vectors, as from a few million words of text or from --encoder"
         )
-    if not tables:
-        induction.info.update(encoders_only=True)
+    # Only vectors that were trained here have counts of their own; an encoder's come from a word list.
+    if not (texts or (first.counts is not None and not first.word_source)):
+        induction.info.update(without_corpus=True)
     if from_web:
         induction.info.update(frequency="per billion", sources=[WORDFREQ_CREDIT], license="cc-by-sa-4.0")
     elif first.word_source:
@@ -73,6 +77,8 @@ def induce(
 
 
 def _listed(sources: Any) -> list[Any]:
+    if sources is None:
+        return []
     return list(sources) if isinstance(sources, list | tuple) else [sources]
 
 
@@ -99,8 +105,19 @@ def generate(
     chosen = Tuning(**tuning)
     induction = source if isinstance(source, Induction) else load_induction(source)
     dataset = draw_dataset(induction, chosen)
-    if out is None:
-        return dataset
+    return dataset if out is None else write_generated(dataset, induction, out, overwrite)
+
+
+def keep_induction(induction: Induction, out: StrPath) -> Path:
+    """Save an induction that gave no dataset, in a new folder beside `out`."""
+    folder = next(path for n in count(1) if not (path := Path(f"{Path(out)}-induction-{n}")).exists())
+    with write_whole(folder, overwrite=False) as draft:
+        draft.mkdir()
+        write_induction(induction, draft / INDUCTION)
+    return folder
+
+
+def write_generated(dataset: Dataset, induction: Induction, out: StrPath, overwrite: bool) -> Dataset:
     with write_whole(out, overwrite) as draft:
         draft.mkdir()
         write_induction(induction, draft / INDUCTION)

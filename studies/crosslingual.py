@@ -5,8 +5,7 @@ import sys
 import common
 import pandas as pd
 
-from mteb_morph_analogy import Dataset, InputError, evaluate, generate, induce
-from mteb_morph_analogy.induction.findings import Induction
+from mteb_morph_analogy import Dataset, Induction, InputError, evaluate, generate, induce
 
 # The thesis's Tables 4.1 and 4.2. For Arabic and Hebrew it takes the eight rules with the highest hit rates.
 RULES = {

@@ -19,6 +19,7 @@ from mteb_morph_analogy.dataset.manifest import bundled_languages
 FOLDER = ROOT / "leaderboard"
 PAGE = ROOT / "docs" / "leaderboard.md"
 MARK = "<!-- tasks/leaderboard.py writes all that follows. -->\n\n"
+CONTRASTS_ONLY = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 LANGUAGES = {
     "morph-analogy/char-ngrams": bundled_languages(),
     "stanford/glove-6B-50d": ["eng"],
@@ -28,6 +29,7 @@ LANGUAGES = {
     LABSE: SIX,
     MULTILINGUAL_MINILM: bundled_languages(),
     MBERT: SIX,
+    CONTRASTS_ONLY: SIX,
 }
 
 
@@ -54,7 +56,8 @@ def main() -> None:
         for code in codes:
             if name in (LABSE, MBERT, MULTILINGUAL_MINILM):
                 model = from_cache(name, model.mteb_model_meta, code, cache)
-            mteb.evaluate(model, host.tasks(code), cache=mteb.ResultCache(FOLDER), co2_tracker=False)
+            tasks = [task for task in host.tasks(code) if name != CONTRASTS_ONLY or task.method == "contrast"]
+            mteb.evaluate(model, tasks, cache=mteb.ResultCache(FOLDER), co2_tracker=False)
     write_page(PAGE)
     write_report([FOLDER], ROOT / "docs" / "img" / "report.png", overwrite=True)
 

@@ -59,6 +59,9 @@ def test_rules_are_named_in_either_direction_by_sense_and_with_sizes(toy):
         ({"candidates": 10**6}, "the induction has"),
         ({"min_frequency": 1e9}, "run from"),
         ({"bands": 5, "band_size": 10**6}, "lower --band-size"),
+        ({"bands": 5, "typicality": "far"}, "give a size"),
+        ({"band_size": 10}, "needs the number of bands"),
+        ({"max_frequency": float("nan")}, "must be a number"),
     ],
 )
 def test_a_request_that_cannot_be_met_says_what_there_is(toy, tuning, message):
@@ -118,14 +121,15 @@ def test_a_contrast_has_one_option_of_the_shown_sense(toy):
     assert evaluate(dataset, "char-ngrams", "contrast").accuracy == pytest.approx(0.5, abs=0.05)
 
 
-def test_encoders_alone_give_contrasts_only_on_request(tmp_path):
+def test_without_a_corpus_contrasts_come_only_on_request(tmp_path):
     vectors = toy_vectors()
     rows = dict(zip(vectors.words, vectors.matrix, strict=True))
     encoder = SimpleNamespace(name="toy", encode_words=lambda words: np.array([rows[word] for word in words]))
     (tmp_path / "words.txt").write_text("\n".join(vectors.words))
     assert not generate(induce("eng", encoders=encoder, words="words.txt"), "out").contrasts
-    assert "encoders alone" in (tmp_path / "out" / "README.md").read_text()
+    assert "without a corpus" in (tmp_path / "out" / "README.md").read_text()
     assert generate("out", contrasts=True).contrasts
+    assert not generate(induce("eng", vectors=replace(vectors, counts=None))).contrasts
 
 
 def test_gensim_gets_as_many_right_on_an_export(small_glove):
@@ -164,3 +168,11 @@ def test_the_commands(capsys):
     assert all(f"{stem}:{stem}er" in rejected for stem in ACCIDENTS)
     assert main(split("generate --from first --vectors toy.npz --out third")) == 1
     assert "tuning options only" in capsys.readouterr().err
+
+
+def test_a_request_that_fails_keeps_the_induction(capsys, tmp_path):
+    write_vectors(toy_vectors(), "toy.npz")
+    assert main(split("generate --language en --vectors toy.npz --rules suf::ly=700 --out first")) == 1
+    assert "--from first-induction-1" in capsys.readouterr().err
+    assert not (tmp_path / "first").exists()
+    assert len(pairs_of(generate("first-induction-1", "first", rules="suf::ly", size=np.int64(70)))) == 70

@@ -89,6 +89,20 @@ def test_any_witness_can_veto_a_pair(toy):
     assert not set(doubted) & kept(induce("eng", vectors=[toy_vectors(), replace(second, matrix=matrix)]), "suf::ly")
 
 
+def test_a_witness_that_lacks_words_splits_no_sense():
+    second = toy_vectors(seed=1)
+    induction = induce("eng", vectors=[toy_vectors(), second.take(range(900))])
+    assert [len(named_senses(induction, rule)) for rule in ("suf::ly", "suf::ing", "suf::s")] == [1, 1, 2]
+
+
+@pytest.mark.parametrize("method", ["witnesses", "thesis"])
+def test_a_word_without_a_vector_is_in_no_pair(method):
+    vectors = toy_vectors()
+    vectors.matrix[::3] = 0
+    used = np.concatenate([sense.pairs for sense in induce("eng", vectors=vectors, method=method).senses()])
+    assert (used % 3).all()
+
+
 def test_the_scale_and_common_direction_of_vectors_do_not_matter(toy):
     vectors = toy_vectors()
     moved = induce("eng", vectors=replace(vectors, matrix=100 * vectors.matrix + 500))

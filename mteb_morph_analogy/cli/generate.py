@@ -44,16 +44,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tags": {"metavar": "FILE", "help": "a word-to-tag table or CoNLL-U file"},
         "--pos": {**many, "metavar": "TAG", "help": "keep pairs whose first word has one of these tags"},
         "--typicality": {"choices": ["near", "far"], "help": "take the pairs nearest to or farthest from the centroid"},
-        "--contrasts": {"action": "store_true", "default": None, "help": "draw them even from encoders alone"},
+        "--contrasts": {"action": "store_true", "default": None, "help": "draw them even without a corpus"},
         "--seed": {"type": int, "metavar": "N", "help": "default: 0"},
     }.items():
         tuning.add_argument(flag, **options)  # type: ignore[arg-type]
 
 
 def run(args: argparse.Namespace) -> None:
+    from mteb_morph_analogy.dataset.generate import draw_dataset
     from mteb_morph_analogy.dataset.tuning import Tuning
     from mteb_morph_analogy.files import refuse_existing
-    from mteb_morph_analogy.generation import generate, induce
+    from mteb_morph_analogy.generation import generate, induce, keep_induction, write_generated
 
     tuning, inducing = given(args, *(field.name for field in fields(Tuning))), given(args, *_INDUCING)
     Tuning(**tuning)  # refused before the slow part, if at all
@@ -62,10 +63,16 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--from reuses a finished induction, so it takes tuning options only")
     if not args.earlier and not args.language:
         raise InputError("give --language with --corpus, --vectors or --encoder; or give --from DIR")
-    source = args.earlier or induce(**inducing, **given(args, "candidates", "seed"))
-    if not args.earlier:
-        tuning.pop("candidates", None)
-    _print(generate(source, args.out, overwrite=args.overwrite, **tuning), args.out)
+    if args.earlier:
+        return _print(generate(args.earlier, args.out, overwrite=args.overwrite, **tuning), args.out)
+    induction = induce(**inducing, **given(args, "candidates", "seed"))
+    tuning.pop("candidates", None)
+    try:
+        dataset = draw_dataset(induction, Tuning(**tuning))
+    except InputError as error:
+        kept = keep_induction(induction, args.out)
+        raise InputError(f"{error}. The slow part is kept: try again with --from {kept}") from None
+    _print(write_generated(dataset, induction, args.out, args.overwrite), args.out)
 
 
 def _print(dataset: "Dataset", out: str) -> None:

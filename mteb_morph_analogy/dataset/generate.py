@@ -59,8 +59,10 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
     contrasts = []
     if not relations:
         info["no_contrast"] = "the thesis's method finds no senses"
-    elif info.get("encoders_only") and not tuning.contrasts:
-        info["no_contrast"] = "encoders alone often split one sense in two; add a corpus, or insist with --contrasts"
+    elif info.get("without_corpus") and not tuning.contrasts:
+        info["no_contrast"] = (
+            "without a corpus one sense is often split in two; add --corpus, or insist with --contrasts"
+        )
     else:
         rules = {rule for sense, _ in chosen for rule in (sense.rule, sense.rule.inverse())}
         wanted = [
@@ -92,7 +94,11 @@ def _with_shades(main: Sense, senses: Sequence[Sense]) -> Sense:
         return main
     alike = likeness(directions([main]), directions(senses))[0].mean(axis=1)
     shades = [sense.members for sense, cosine in zip(senses, alike, strict=True) if cosine > APART]
-    return Sense(str(main.rule), main.finding, np.sort(np.concatenate(shades))) if len(shades) > 1 else main
+    if len(shades) < 2:
+        return main
+    whole = Sense(str(main.rule), main.finding, np.sort(np.concatenate(shades)))
+    typicality = likeness(main.finding.bearings, directions([whole]))[:, 0].mean(axis=1)
+    return replace(whole, finding=replace(main.finding, typicality=typicality))
 
 
 def _named(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.files import StrPath
@@ -12,6 +14,7 @@ from mteb_morph_analogy.induction.rules import KINDS
 
 DEFAULT_SECTIONS = 24
 DEFAULT_SIZE = 60
+DEFAULT_BAND_SIZE = 3_000
 Size = int | Literal["all"]
 
 
@@ -31,7 +34,7 @@ class Tuning:
     frequencies: StrPath | None = None
     """A frequency list to use instead of the induction's counts or ranks."""
     bands: int | None = None
-    band_size: int = 3_000
+    band_size: int = DEFAULT_BAND_SIZE
     tags: StrPath | None = None
     """A word-to-tag table or CoNLL-U file."""
     pos: Sequence[str] = ()
@@ -39,10 +42,13 @@ class Tuning:
     typicality: Literal["near", "far"] | None = None
     candidates: int | None = None
     contrasts: bool = False
-    """Draw contrasts even if all witnesses are encoders, which often split one sense in two."""
+    """Draw contrasts even without a corpus among the witnesses, though one sense is then often split in two."""
     seed: int = 0
 
     def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            if isinstance(value, np.generic):
+                object.__setattr__(self, name, value.item())
         for name in ("rules", "kinds", "pos"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
@@ -55,6 +61,12 @@ class Tuning:
             raise InputError(f"{unknown.pop()!r} is not a kind of rule; the kinds are {', '.join(KINDS)}")
         if self.typicality not in (None, "near", "far"):
             raise InputError(f"typicality is 'near' or 'far', not {self.typicality!r}")
+        if self.typicality and (self.size or ("all" if self.bands else None)) == "all":
+            raise InputError("typicality chooses among a section's pairs, so give a size that leaves some out")
+        if self.band_size != DEFAULT_BAND_SIZE and not self.bands:
+            raise InputError("a band's size needs the number of bands (--bands N)")
+        if np.isnan([self.min_frequency or 0, self.max_frequency or 0]).any():
+            raise InputError("a frequency must be a number")
         if bool(self.tags) != bool(self.pos):
             raise InputError("give both a table of tags and the parts of speech to keep (--tags FILE --pos TAG)")
         if self.rules and (self.sections or self.kinds != KINDS):

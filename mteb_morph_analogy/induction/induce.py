@@ -25,8 +25,9 @@ def find_rules(
     """Induce from witnesses that hold the same words in the same order, and keep `unfit` words out of pairs."""
     first = witnesses[0]
     forms: dict[str, int] = {}
-    for row, word in enumerate(first.words):
-        forms.setdefault(language.form(word), row)
+    known = np.any([(np.isfinite(w.matrix).all(axis=1) & w.matrix.any(axis=1)) for w in witnesses], axis=0)
+    for row in np.flatnonzero(known).tolist():
+        forms.setdefault(language.form(first.words[row]), row)
     candidates = find_candidates(forms, language.templates)
     if method == "thesis":
         vectors = unit(first.matrix)

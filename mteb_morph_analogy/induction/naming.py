@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def named_senses(induction: Induction, name: str) -> Sequence[Sense]:
         raise InputError(f"{finding.rule} fits {len(finding.pairs)} pairs, but too few are valid and agree in meaning")
     if not (word := induction.language.form(normalize(name.partition(SENSE_MARK)[2].strip()))):
         return senses
-    for sense in senses:
-        if any(induction.language.form(induction.words[row]) == word for row in sense.pairs.ravel().tolist()):
+    for side, sense in product((0, 1), senses):  # a sense is named after a source, which may be another's target
+        if any(induction.language.form(induction.words[row]) == word for row in sense.pairs[:, side].tolist()):
             return [sense]
     raise InputError(f"no valid pair of {finding.rule} has {word!r}; it has {', '.join(s.name for s in senses)}")

@@ -53,7 +53,7 @@ class Rule(NamedTuple):
     def respells(self) -> bool:
         """A change of one letter away from the word's edge is another spelling, not an affix.
 
-        >>> [Rule("suf", *sides).respells() for sides in [("sed", "zed"), ("our", "or"), ("o", "a")]]
+        >>> [Rule("suf", *sides).respells() for sides in [("sed", "zed"), ("se", "ze"), ("o", "a")]]
         [True, True, False]
         """
         old, new = (self.old, self.new) if self.kind == "pre" else (self.old[::-1], self.new[::-1])

@@ -47,7 +47,8 @@ def split(bearings: Floats, seed: int) -> NDArray[np.int16]:
     clusters = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     while len(clusters) > 1:
         centres = np.array([_centre(bearings[cluster]) for cluster in clusters])
-        alike = np.triu(likeness(centres, centres).mean(axis=2), 1)
+        seen = np.asarray(centres.any(axis=2), np.float32)  # a witness may lack all of a cluster's words
+        alike = np.triu(likeness(centres, centres).sum(axis=2) / np.maximum(seen @ seen.T, 1), 1)
         if alike.max() < SAME_SENSE:
             break
         kept, merged = np.unravel_index(alike.argmax(), alike.shape)
