@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from build import LABSE, MBERT, MULTILINGUAL_MINILM, CachedEncoder, corpus_vectors
+from build import LABSE, MBERT, MULTILINGUAL_MINILM, corpus_vectors, encoded
 from labelling import SIX
 
 from mteb_morph_analogy import Dataset, Vectors, evaluate, generate, induce, load
@@ -27,10 +27,7 @@ def same_relation(first: Section, second: Section) -> bool:
 def leads(code: str, shared: Path, cache: Path) -> dict[tuple[str, str], float]:
     corpus = corpus_vectors(code, shared, cache)
     both = {"with": load(code), "without": generate(induce(code, vectors=corpus))}
-    models = [
-        Vectors(corpus.words, CachedEncoder(name, "bfloat16", cache / code).encode_words(corpus.words), name)
-        for name in (LABSE, MULTILINGUAL_MINILM, MBERT)
-    ]
+    models = [encoded(name, corpus.words, cache / code) for name in (LABSE, MULTILINGUAL_MINILM, MBERT)]
     found = {}
     for (name, own), other in zip(both.items(), reversed(both.values()), strict=True):
         common = [s for s in own.sections if any(same_relation(s, theirs) for theirs in other.sections)]

@@ -5,12 +5,13 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from build import LABSE, CachedEncoder, corpus_vectors, glove, reference_tables
+from build import LABSE, corpus_vectors, encoded, glove, reference_tables
 from labelling import SIX
 
-from mteb_morph_analogy import Vectors, audit, generate, induce, load
+from mteb_morph_analogy import audit, generate, induce, load
 from mteb_morph_analogy.dataset.audit import SectionAudit
 from mteb_morph_analogy.dataset.choice import kind_of
 from mteb_morph_analogy.dataset.manifest import bundled_languages
@@ -51,8 +52,7 @@ def bundled(shared: Path, _: Path) -> Iterator[list[str]]:
 
 def sources(shared: Path, cache: Path) -> Iterator[list[str]]:
     yield ["Language", "Source", "Default", "Judged", "Thesis", "Judged"]
-    words = corpus_vectors("eng", shared, cache).words
-    labse = Vectors(words, CachedEncoder(LABSE, "bfloat16", cache / "eng").encode_words(words), "LaBSE")
+    labse = replace(encoded(LABSE, corpus_vectors("eng", shared, cache).words, cache / "eng"), name="LaBSE")
     english = [("eng", glove().take(range(DEFAULT_FILE_WORDS))), ("eng", labse)]
     for code, vectors in [*((c, corpus_vectors(c, shared, cache)) for c in SIX), *english]:
         reference, row = Reference(reference_tables(code, shared)), [code, vectors.name]

@@ -55,6 +55,11 @@ class CachedEncoder:
         return np.array([rows[word] for word in words])
 
 
+def encoded(name: str, words: Sequence[str], folder: Path) -> Vectors:
+    """An encoder's vectors in the recipes' precision, so that their cache serves."""
+    return Vectors(words, CachedEncoder(name, "bfloat16", folder).encode_words(words), name)
+
+
 def read_recipe(code: str) -> dict[str, Any]:
     return tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))
 

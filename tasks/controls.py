@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from build import LABSE, CachedEncoder
+from build import LABSE, encoded
 
 from mteb_morph_analogy import Dataset, evaluate, load
 from mteb_morph_analogy.dataset.manifest import bundled_languages
@@ -26,9 +26,7 @@ def accuracy(dataset: Dataset, liking: Callable[[Pair, Pair], float]) -> float:
 def controls(dataset: Dataset, cache: Path) -> dict[str, float]:
     words = list(dataset.vocabulary)
     commonness = dict(zip(words, np.log(dataset.frequencies), strict=True))
-    vectors = dict(
-        zip(words, unit(CachedEncoder(LABSE, "bfloat16", cache / dataset.name).encode_words(words)), strict=True)
-    )
+    vectors = dict(zip(words, unit(encoded(LABSE, words, cache / dataset.name).matrix), strict=True))
 
     def nearest_in(measure: Callable[[str], float]) -> float:
         return accuracy(

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import mteb
-from build import LABSE, MBERT, MULTILINGUAL_MINILM, ROOT, CachedEncoder, glove
+from build import LABSE, MBERT, MULTILINGUAL_MINILM, ROOT, encoded, glove
 from labelling import SIX
 from mteb.models import ModelMeta
 
-from mteb_morph_analogy import Vectors, host, load, write_report
+from mteb_morph_analogy import host, load, write_report
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 
 FOLDER = ROOT / "leaderboard"
@@ -41,8 +41,7 @@ def write_page(page: Path) -> None:
 
 def from_cache(name: str, meta: ModelMeta, code: str, cache: Path) -> Any:
     """An encoder's bfloat16 vectors for one language, filed under the encoder's own name and commit."""
-    words = load(code).vocabulary
-    model = host.as_model(Vectors(words, CachedEncoder(name, "bfloat16", cache / code).encode_words(words), name))
+    model = host.as_model(encoded(name, load(code).vocabulary, cache / code))
     model.mteb_model_meta = meta
     return model
 

@@ -15,7 +15,7 @@ from mteb_morph_analogy.dataset.contrast import draw_contrasts
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.dataset.pool import Pool, word_pool
 from mteb_morph_analogy.dataset.relations import Relations, directions
-from mteb_morph_analogy.dataset.tuning import DEFAULT_SECTIONS, DEFAULT_SIZE, Size, Tuning, parse_size
+from mteb_morph_analogy.dataset.tuning import DEFAULT_SECTIONS, Size, Tuning, parse_size
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.induction.candidates import MIN_PAIRS
 from mteb_morph_analogy.induction.findings import Induction, Sense
@@ -42,8 +42,7 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
         lots *= np.sqrt(np.arange(len(lots)))
     sections = []
     for sense, size in chosen:
-        default: Size = "all" if tuning.bands else DEFAULT_SIZE
-        members = _sample(sense, size or default, tuning, relations, uses, lots)
+        members = _sample(sense, size or tuning.section_size, tuning, relations, uses, lots)
         pairs = [Pair(induction.words[s], induction.words[t]) for s, t in sense.finding.pairs[members]]
         sections.append(Section(sense.name, pairs, str(sense.rule), None, sense.finding.typicality[members].tolist()))
 

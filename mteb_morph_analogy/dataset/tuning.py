@@ -61,7 +61,7 @@ class Tuning:
             raise InputError(f"{unknown.pop()!r} is not a kind of rule; the kinds are {', '.join(KINDS)}")
         if self.typicality not in (None, "near", "far"):
             raise InputError(f"typicality is 'near' or 'far', not {self.typicality!r}")
-        if self.typicality and (self.size or ("all" if self.bands else None)) == "all":
+        if self.typicality and self.section_size == "all":
             raise InputError("typicality chooses among a section's pairs, so give a size that leaves some out")
         if self.band_size != DEFAULT_BAND_SIZE and not self.bands:
             raise InputError("a band's size needs the number of bands (--bands N)")
@@ -71,6 +71,11 @@ class Tuning:
             raise InputError("give both a table of tags and the parts of speech to keep (--tags FILE --pos TAG)")
         if self.rules and (self.sections or self.kinds != KINDS):
             raise InputError("name the rules, or give their number and kinds, but not both")
+
+    @property
+    def section_size(self) -> Size:
+        """The most pairs in a section that has no size of its own."""
+        return self.size or ("all" if self.bands else DEFAULT_SIZE)
 
     def record(self) -> dict[str, Any]:
         """The choices that differ from the defaults, without local paths."""

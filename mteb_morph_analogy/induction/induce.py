@@ -25,7 +25,7 @@ def find_rules(
     """Induce from witnesses that hold the same words in the same order, and keep `unfit` words out of pairs."""
     first = witnesses[0]
     forms: dict[str, int] = {}
-    known = np.any([(np.isfinite(w.matrix).all(axis=1) & w.matrix.any(axis=1)) for w in witnesses], axis=0)
+    known = np.any([unit(witness.matrix).any(axis=1) for witness in witnesses], axis=0)
     for row in np.flatnonzero(known).tolist():
         forms.setdefault(language.form(first.words[row]), row)
     candidates = find_candidates(forms, language.templates)
