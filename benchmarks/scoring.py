@@ -25,6 +25,7 @@ import scipy.special  # noqa: F401  (imported here so that no timing includes it
 from gensim.models import KeyedVectors
 from inputs import glove
 
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.cli.printing import print_table
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.loading import load_dataset
@@ -33,7 +34,7 @@ from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.methods import pose
 from mteb_morph_analogy.scoring.pairs import FoundPairs
 from mteb_morph_analogy.scoring.search import rank_answers
-from mteb_morph_analogy.vectors.table import Vectors, unit
+from mteb_morph_analogy.vectors.model import Vectors
 
 WORDS = 100_000
 

@@ -10,7 +10,6 @@ from mteb_morph_analogy import hook
 TYPE_CHECKING = False  # typing is slow to import, and the start-up hook imports this module
 if TYPE_CHECKING:
     from mteb_morph_analogy.dataset.audit import audit as audit
-    from mteb_morph_analogy.dataset.export import export as export
     from mteb_morph_analogy.dataset.hub import publish as publish
     from mteb_morph_analogy.dataset.model import Dataset as Dataset
     from mteb_morph_analogy.errors import InputError as InputError
@@ -19,24 +18,25 @@ if TYPE_CHECKING:
     from mteb_morph_analogy.generation import generate as generate
     from mteb_morph_analogy.generation import induce as induce
     from mteb_morph_analogy.induction.findings import Induction as Induction
+    from mteb_morph_analogy.induction.sources import encode_vectors as encode_vectors
+    from mteb_morph_analogy.interchange.export import export as export
     from mteb_morph_analogy.loading import load as load
     from mteb_morph_analogy.report.writing import write_report as write_report
-    from mteb_morph_analogy.sources import encode_vectors as encode_vectors
     from mteb_morph_analogy.vectors.formats import read_vectors as read_vectors
     from mteb_morph_analogy.vectors.formats import write_vectors as write_vectors
-    from mteb_morph_analogy.vectors.table import Vectors as Vectors
+    from mteb_morph_analogy.vectors.model import Vectors as Vectors
     from mteb_morph_analogy.vectors.training import train_vectors as train_vectors
 
 _HOMES = {
     "Dataset": "dataset.model",
     "Induction": "induction.findings",
     "InputError": "errors",
-    "Vectors": "vectors.table",
+    "Vectors": "vectors.model",
     "audit": "dataset.audit",
     "compare": "evaluation",
-    "encode_vectors": "sources",
+    "encode_vectors": "induction.sources",
     "evaluate": "evaluation",
-    "export": "dataset.export",
+    "export": "interchange.export",
     "generate": "generation",
     "induce": "generation",
     "load": "loading",

@@ -9,15 +9,15 @@ import numpy as np
 
 from mteb_morph_analogy import languages
 from mteb_morph_analogy.dataset.model import AnyTest
-from mteb_morph_analogy.encoders import word_encoder
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.loading import load
+from mteb_morph_analogy.models import word_encoder
 from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
 from mteb_morph_analogy.scoring.lookup import first_positions
 from mteb_morph_analogy.scoring.request import checked_method, words_asked, words_used
+from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
-from mteb_morph_analogy.vectors.table import Vectors, from_gensim
+from mteb_morph_analogy.vectors.model import Vectors, from_gensim
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 

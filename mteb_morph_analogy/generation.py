@@ -8,19 +8,19 @@ from typing import Any
 
 from mteb_morph_analogy import languages, limits
 from mteb_morph_analogy.dataset import store
-from mteb_morph_analogy.dataset.generate import draw_dataset
 from mteb_morph_analogy.dataset.manifest import INDUCTION
 from mteb_morph_analogy.dataset.model import Dataset
-from mteb_morph_analogy.dataset.tuning import Tuning
+from mteb_morph_analogy.drawing.sections import draw_dataset
+from mteb_morph_analogy.drawing.tuning import Tuning
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, refuse_existing, write_whole
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS
+from mteb_morph_analogy.induction.discovery import METHODS, find_rules
 from mteb_morph_analogy.induction.findings import Induction
-from mteb_morph_analogy.induction.induce import METHODS, find_rules
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS
+from mteb_morph_analogy.induction.sources import gather
 from mteb_morph_analogy.induction.store import read_induction, write_induction
-from mteb_morph_analogy.sources import gather
+from mteb_morph_analogy.text.files import StrPath, refuse_existing, write_whole
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT, intruders
-from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors
 from mteb_morph_analogy.vectors.wordlists import WordList
 
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from mteb_morph_analogy.dataset import analogies, similarity, store
+from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath
-from mteb_morph_analogy.hub_ids import hub_id
+from mteb_morph_analogy.interchange import analogies, similarity
 from mteb_morph_analogy.languages import language
-from mteb_morph_analogy.tables import is_json, read_lines, read_table
+from mteb_morph_analogy.text.files import MANIFEST, StrPath
+from mteb_morph_analogy.text.hub_ids import hub_id
+from mteb_morph_analogy.text.tables import is_json, read_lines, read_table
 
 
 def load(spec: StrPath) -> AnyTest:

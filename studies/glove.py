@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mteb_morph_analogy.vectors.table import Floats, Indices
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.vectors.tokens import Tokens
 
 WINDOW = 5

@@ -4,8 +4,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.vectors.predictive import SUBSAMPLING, WINDOW
-from mteb_morph_analogy.vectors.table import Floats, Indices
 from mteb_morph_analogy.vectors.tokens import MIN_COUNT, Tokens
 
 LEARNING_RATE = 0.05

@@ -16,10 +16,11 @@ import numpy as np
 import ordered
 
 from mteb_morph_analogy import Vectors, write_vectors
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors import ppmi, predictive
 from mteb_morph_analogy.vectors.corpus import read_texts
-from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Floats, Indices
+from mteb_morph_analogy.vectors.model import DEFAULT_WORDS
 from mteb_morph_analogy.vectors.tokens import Tokens, tokenize
 
 EPOCHS = 2

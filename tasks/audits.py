@@ -13,12 +13,12 @@ from labelling import SIX
 
 from mteb_morph_analogy import audit, generate, induce, load
 from mteb_morph_analogy.dataset.audit import SectionAudit
-from mteb_morph_analogy.dataset.choice import kind_of
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.dataset.reference import Reference
+from mteb_morph_analogy.drawing.choice import kind_of
 from mteb_morph_analogy.induction.rules import Rule
+from mteb_morph_analogy.induction.sources import DEFAULT_FILE_WORDS
 from mteb_morph_analogy.languages import language
-from mteb_morph_analogy.sources import DEFAULT_FILE_WORDS
 
 
 def confirmed(sections: Sequence[SectionAudit]) -> str:

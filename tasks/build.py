@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow.parquet as pq
 from labelling import counts, samples
 
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.audit import audit
 from mteb_morph_analogy.dataset.manifest import BUNDLED, CARD
@@ -24,7 +25,7 @@ from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.generation import generate, induce
 from mteb_morph_analogy.induction.findings import Induction
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
-from mteb_morph_analogy.vectors.table import Floats, Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.training import train_vectors
 
 ROOT = Path(__file__).parent.parent

@@ -11,9 +11,9 @@ import numpy as np
 from build import LABSE, encoded
 
 from mteb_morph_analogy import Dataset, evaluate, load
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.dataset.model import Pair
-from mteb_morph_analogy.vectors.table import unit
 
 
 def accuracy(dataset: Dataset, liking: Callable[[Pair, Pair], float]) -> float:

@@ -11,7 +11,7 @@ from toy_language import toy_vectors
 
 from mteb_morph_analogy import induce
 from mteb_morph_analogy.vectors.formats import write_vectors
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 
 @pytest.fixture

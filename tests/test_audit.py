@@ -6,10 +6,10 @@ import pytest
 
 from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.dataset.audit import audit
-from mteb_morph_analogy.dataset.export import export
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.dataset.reference import Reference
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.interchange.export import export
 
 FORMS = "form lemma features source"
 NOUNS = ["cat", "dog", "car", "pen", "cup", "hat", "bed", "toy"]

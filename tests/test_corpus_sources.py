@@ -13,7 +13,7 @@ import pytest
 from hub_stand_in import StandInHub
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.hub_ids import hub_id
+from mteb_morph_analogy.text.hub_ids import hub_id
 from mteb_morph_analogy.vectors.corpus import read_texts
 
 

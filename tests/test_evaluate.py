@@ -13,8 +13,8 @@ from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.dataset.store import save
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.evaluation import compare, evaluate
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Vectors
 
 STEMS = ["walk", "jump", "climb", "paint", "cook", "laugh"]
 WORDS = [stem + ending for stem in STEMS for ending in ("", "ed", "ing")]

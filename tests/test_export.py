@@ -8,9 +8,9 @@ from gensim.models import KeyedVectors
 
 from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.dataset import store
-from mteb_morph_analogy.dataset.export import export
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.interchange.export import export
 from mteb_morph_analogy.loading import load
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 

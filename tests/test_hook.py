@@ -9,7 +9,7 @@ import pytest
 from host_toys import naive_accuracy, save_toy, toy_dataset, toy_vector
 
 from mteb_morph_analogy.vectors.formats import write_vectors
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 ROOT = Path(__file__).parent.parent
 START = f"import site, sys; site.addpackage({str(ROOT)!r}, 'mteb_morph_analogy.pth', set())\n"

@@ -22,9 +22,9 @@ from mteb_morph_analogy.evaluation import evaluate
 from mteb_morph_analogy.host import catalog, memory
 from mteb_morph_analogy.host.encoding import load_encoder
 from mteb_morph_analogy.host.wide import narrowed
-from mteb_morph_analogy.sources import encode_vectors
+from mteb_morph_analogy.induction.sources import encode_vectors
 from mteb_morph_analogy.vectors.formats import write_vectors
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 TOY = toy_dataset()
 METHODS = ("add", "centroid", "contrast")

@@ -19,7 +19,7 @@ from mteb_morph_analogy.dataset.hub import download, publish
 from mteb_morph_analogy.dataset.published import published
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.evaluation import evaluate
-from mteb_morph_analogy.files import MANIFEST
+from mteb_morph_analogy.text.files import MANIFEST
 
 TABLES = {f"data/{config}.parquet" for config in ("pairs", "questions", "vocabulary", "contrast")}
 

@@ -8,8 +8,8 @@ import pytest
 from toy_language import ACCIDENTS, STEMS, toy_vectors
 
 from mteb_morph_analogy import InputError, Vectors, induce
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS, MIN_STEM, find_candidates
 from mteb_morph_analogy.induction.naming import named_finding, named_senses
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS, MIN_STEM, propose_rules
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import language
 
@@ -35,7 +35,7 @@ def test_candidates_equal_a_pass_over_all_pairs(seed):
                 counted[key] += stem >= MIN_STEM
     found = {
         (rule.kind, frozenset(rule[1:])): {frozenset((words[a], words[b])) for a, b in pairs}
-        for rule, pairs in find_candidates({word: row for row, word in enumerate(words)}, templates=False)
+        for rule, pairs in propose_rules({word: row for row, word in enumerate(words)}, templates=False)
     }
     assert len(found) > 20
     assert found == {key: pairs for key, pairs in expected.items() if counted[key] >= MIN_PAIRS}
@@ -44,7 +44,7 @@ def test_candidates_equal_a_pass_over_all_pairs(seed):
 def test_templates_see_through_hebrew_final_letters():
     roots = [f"{first}לך" for first in "אבגדהזחטמנספ"]
     words = [*roots, *(f"{root[:2]}יכה" for root in roots)]
-    found = dict(find_candidates({language("heb").form(word): row for row, word in enumerate(words)}, templates=True))
+    found = dict(propose_rules({language("heb").form(word): row for row, word in enumerate(words)}, templates=True))
     assert found[Rule("inf", "123", "12י3ה")].tolist() == [[row, row + len(roots)] for row in range(len(roots))]
 
 

@@ -7,7 +7,7 @@ from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.scoring import score
 from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 
 @pytest.mark.parametrize(

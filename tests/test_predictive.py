@@ -6,10 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors import predictive
-from mteb_morph_analogy.vectors.table import unit
 from mteb_morph_analogy.vectors.tokens import tokenize
 
 TRAINERS = ["skipgram", "cbow", "fasttext"]

@@ -12,12 +12,13 @@ from scipy import stats
 from scoring_oracle import random_case
 from sklearn.metrics import roc_auc_score
 
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, Relatedness, Section, SynonymQuestion, Synonyms
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring import compare_results, score
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Vectors, unit
 
 
 def planted(noise, pairs=30, seed=0):

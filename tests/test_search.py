@@ -8,7 +8,7 @@ from scoring_oracle import Oracle, random_case
 
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.scoring import grid, score, search
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 METHODS = ["add", "mul", "centroid", "lrcos"]
 

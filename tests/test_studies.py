@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from mteb_morph_analogy import Vectors, load
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.languages import language
-from mteb_morph_analogy.vectors.table import unit
 from mteb_morph_analogy.vectors.tokens import tokenize
 
 LETTERS = "abcdefghij"

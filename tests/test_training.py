@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors import ppmi
 from mteb_morph_analogy.vectors.formats import read_vectors
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Vectors, unit
 from mteb_morph_analogy.vectors.tokens import MIN_COUNT, tokenize
 from mteb_morph_analogy.vectors.training import train_vectors
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words

@@ -14,7 +14,7 @@ from gensim.models import KeyedVectors
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 GLOVE = "the 0.5 -1.25 3\ncafé 1.5 2.5e-1 0.125\ndog 1.0 2.0 3.5\n"
 CLEAN = "3 3\n" + GLOVE

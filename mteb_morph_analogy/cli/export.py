@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mteb_morph_analogy.dataset.export import export
-    from mteb_morph_analogy.files import refuse_existing
+    from mteb_morph_analogy.interchange.export import export
     from mteb_morph_analogy.loading import load_dataset
+    from mteb_morph_analogy.text.files import refuse_existing
 
     refuse_existing(args.out, args.overwrite)
     dataset = load_dataset(args.dataset)

@@ -51,10 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mteb_morph_analogy.dataset.generate import draw_dataset
-    from mteb_morph_analogy.dataset.tuning import Tuning
-    from mteb_morph_analogy.files import refuse_existing
+    from mteb_morph_analogy.drawing.sections import draw_dataset
+    from mteb_morph_analogy.drawing.tuning import Tuning
     from mteb_morph_analogy.generation import generate, induce, keep_induction, write_generated
+    from mteb_morph_analogy.text.files import refuse_existing
 
     tuning, inducing = given(args, *(field.name for field in fields(Tuning))), given(args, *_INDUCING)
     Tuning(**tuning)  # refused before the slow part, if at all
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print(dataset: "Dataset", out: str) -> None:
-    from mteb_morph_analogy.dataset.bands import band_means
+    from mteb_morph_analogy.drawing.bands import band_means
 
     if bands := band_means(dataset):
         header = ["band", "questions", f"mean frequency ({dataset.info['frequency']})"]

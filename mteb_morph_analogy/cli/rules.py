@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from mteb_morph_analogy.cli.printing import print_table
 
 if TYPE_CHECKING:
+    from mteb_morph_analogy.arrays import Indices
     from mteb_morph_analogy.induction.findings import Induction
-    from mteb_morph_analogy.vectors.table import Indices
 
 _ENDS = 10
 

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mteb_morph_analogy.files import refuse_existing
+    from mteb_morph_analogy.text.files import refuse_existing
     from mteb_morph_analogy.vectors.formats import write_vectors
 
     if not args.language or bool(args.corpus) == bool(args.encoder):
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--{misplaced.popitem()[0]} goes with --trainer svd")
     refuse_existing(args.out, args.overwrite)
     if args.encoder:
-        from mteb_morph_analogy.sources import encode_vectors
+        from mteb_morph_analogy.induction.sources import encode_vectors
 
         vectors = encode_vectors(args.encoder, args.language, **given(args, "words", "size"))
     else:

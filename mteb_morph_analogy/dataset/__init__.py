@@ -1,1 +1,1 @@
-"""Choosing sections and pairs, the stored format, cards, and other tools' formats."""
+"""What a dataset is: its model, its kinds of question, the stored format, cards, the Hub, and audits."""

@@ -9,8 +9,8 @@ from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.dataset.purity import Purity, purity
 from mteb_morph_analogy.dataset.reference import Reference
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.text.files import StrPath
 
 
 @dataclass(frozen=True)

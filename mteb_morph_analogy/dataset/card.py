@@ -7,7 +7,7 @@ from mteb_morph_analogy.dataset import task_names
 from mteb_morph_analogy.dataset.manifest import table_file
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.languages import language
-from mteb_morph_analogy.markup import markdown_text
+from mteb_morph_analogy.text.markup import markdown_text
 
 
 def render_card(dataset: Dataset) -> str:

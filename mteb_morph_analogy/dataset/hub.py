@@ -20,7 +20,7 @@ from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.manifest import CARD, read_manifest, table_file
 from mteb_morph_analogy.dataset.task_names import CONTRAST, bundled_name, hashed_name, variants
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath
+from mteb_morph_analogy.text.files import MANIFEST, StrPath
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _RETRY_SECONDS = (1, 3)

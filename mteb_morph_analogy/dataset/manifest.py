@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST
+from mteb_morph_analogy.text.files import MANIFEST
 
 FORMAT_VERSION = 1
 CARD = "README.md"

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mteb_morph_analogy import limits
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.vectors.table import Indices
 
 
 class Pair(NamedTuple):

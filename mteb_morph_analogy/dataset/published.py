@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mteb_morph_analogy.dataset import manifest as stored
-from mteb_morph_analogy.files import write_whole
+from mteb_morph_analogy.text.files import write_whole
 
 if TYPE_CHECKING:
     from mteb_morph_analogy.dataset.hub import Publication

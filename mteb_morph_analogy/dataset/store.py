@@ -15,8 +15,8 @@ from mteb_morph_analogy.dataset.card import render_card
 from mteb_morph_analogy.dataset.manifest import CARD, FORMAT_VERSION, read_manifest, table_file
 from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath, write_whole
 from mteb_morph_analogy.languages import main_script
+from mteb_morph_analogy.text.files import MANIFEST, StrPath, write_whole
 
 _WORDS = pa.list_(pa.string())
 _SCHEMAS = {

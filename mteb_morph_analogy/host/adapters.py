@@ -12,10 +12,11 @@ from mteb.models import ModelMeta
 from mteb.models.abs_encoder import AbsEncoder
 from mteb.models.model_meta import ScoringFunction
 
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import open_bytes
+from mteb_morph_analogy.text.files import open_bytes
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Floats, Vectors
 
 
 class VectorModel(AbsEncoder):

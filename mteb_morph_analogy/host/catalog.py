@@ -18,10 +18,10 @@ from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness
 from mteb_morph_analogy.dataset.published import published
 from mteb_morph_analogy.dataset.task_names import bundled_name, hashed_name, variants
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.host.metadata import CITATION, REFERENCE, UNDETERMINED, describe, provenance
 from mteb_morph_analogy.host.task import WordTask
-from mteb_morph_analogy.hub_ids import hub_id
+from mteb_morph_analogy.text.files import StrPath
+from mteb_morph_analogy.text.hub_ids import hub_id
 
 THESIS_LANGUAGES = ("ara", "deu", "eng", "fra", "heb", "spa")
 _FILE_TASKS = {

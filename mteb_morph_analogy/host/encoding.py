@@ -10,11 +10,12 @@ from scipy import sparse
 from tqdm import tqdm
 
 from mteb_morph_analogy import limits
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.host.metadata import WORDS
 from mteb_morph_analogy.host.models import load_model, unlisted_revision
 from mteb_morph_analogy.host.wide import narrowed
-from mteb_morph_analogy.vectors.table import Floats, Indices, Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 _HOST_BATCH_SIZE = 32
 """What mteb fills in when the user gives no batch size."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.host.encoding import HostEncoder
-from mteb_morph_analogy.vectors.table import Floats
 
 _PROBES = 16
 

@@ -16,7 +16,7 @@ from mteb.models.model_implementations import MODEL_REGISTRY
 
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.host.adapters import VectorModel, hash_files, local_meta
-from mteb_morph_analogy.vectors.table import Vectors, from_gensim
+from mteb_morph_analogy.vectors.model import Vectors, from_gensim
 
 
 def as_model(source: Any, name: str | None = None) -> Any:

@@ -14,7 +14,7 @@ from mteb_morph_analogy.host.adapters import VectorModel
 from mteb_morph_analogy.host.metadata import PROMPT
 
 if TYPE_CHECKING:
-    from mteb_morph_analogy.vectors.table import Vectors
+    from mteb_morph_analogy.vectors.model import Vectors
 
 
 class WordTask(AbsTask):

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from mteb_morph_analogy import limits
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import normalize
-from mteb_morph_analogy.vectors.table import Floats
 
 _MAX_BYTES = 2 << 30
 _BLOCK = 2048

@@ -1,1 +1,1 @@
-"""Candidate rules, their authentication, and their senses."""
+"""Proposal rules, their authentication, and their senses."""

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.vectors.table import Floats, Indices
 
 SENSE_MARK = "#"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 
 FALSE_DISCOVERY_RATE = 0.01
 _SHUFFLES = 96

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS
 from mteb_morph_analogy.induction.findings import SENSE_MARK, Finding, Induction, Sense
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import normalize
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.vectors.table import Floats, Indices
 
 Mask = NDArray[np.bool_]
 _MOST_EXAMPLES = 30_000

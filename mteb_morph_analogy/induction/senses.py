@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans2
 
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 
 AXES = 24
 SAME_SENSE = 0.7

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS, Candidate
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 from mteb_morph_analogy.induction.findings import Finding, Verdict
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS, Proposal
 
 HIT_COSINE = 0.5
 _MOST_PAIRS = 15_000
@@ -25,7 +25,7 @@ def hits(vectors: Floats, pairs: Indices) -> NDArray[np.bool_]:
     return table
 
 
-def disambiguate(candidate: Candidate, vectors: Floats) -> Finding:
+def disambiguate(candidate: Proposal, vectors: Floats) -> Finding:
     """Take out the pairs that one pair's offset hits most of, and repeat until too few would be taken."""
     pairs = candidate.pairs
     table = hits(vectors, pairs[:_MOST_PAIRS])

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 from mteb_morph_analogy.induction import ordinary, senses
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS, MIN_STEM, Candidate
 from mteb_morph_analogy.induction.findings import Finding, Verdict
 from mteb_morph_analogy.induction.kinship import centred, kinship, language_floor, sense_floor, short_and_weak
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS, MIN_STEM, Proposal
 from mteb_morph_analogy.induction.thesis import hits
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 _HIT_RATE_PAIRS = 1_500
 _FUNCTION_WORDS = 100
@@ -20,7 +20,7 @@ _FUNCTION_WORDS = 100
 
 
 def examine(
-    candidates: Sequence[Candidate],
+    candidates: Sequence[Proposal],
     words: Sequence[str],
     language: Language,
     matrices: Sequence[Floats],
@@ -83,7 +83,7 @@ def examine(
         yield finding
 
 
-def _hit_rates(vectors: Floats, candidates: Sequence[Candidate]) -> list[float]:
+def _hit_rates(vectors: Floats, candidates: Sequence[Proposal]) -> list[float]:
     """Only for display here, so a large rule's is taken from an even sample."""
     return [float(hits(vectors, pairs[:: -(-len(pairs) // _HIT_RATE_PAIRS)]).mean()) for _, pairs in candidates]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath
 from mteb_morph_analogy.loading import load_dataset
 from mteb_morph_analogy.report.scores import Score, as_score, read_file, results_in
 from mteb_morph_analogy.scoring import Comparison, Correlation, Result
-from mteb_morph_analogy.tables import read_lines
+from mteb_morph_analogy.text.files import MANIFEST, StrPath
+from mteb_morph_analogy.text.tables import read_lines
 
 Input = StrPath | Dataset | Result | Correlation | Comparison
 

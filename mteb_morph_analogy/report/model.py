@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.markup import printable
 from mteb_morph_analogy.report.baseline import bundled_hashes, missing_baselines
 from mteb_morph_analogy.report.inputs import Input, read_inputs
 from mteb_morph_analogy.report.scores import Score
+from mteb_morph_analogy.text.markup import printable
 
 _SAME = 1e-5
 """mteb rounds what it stores."""

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, field_validator
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import open_text
-from mteb_morph_analogy.markup import printable
 from mteb_morph_analogy.scoring.intervals import Interval
 from mteb_morph_analogy.scoring.results import Band, Mistake, SectionScore
+from mteb_morph_analogy.text.files import open_text
+from mteb_morph_analogy.text.markup import printable
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
 
 BASELINE = CharNgrams.name

@@ -6,10 +6,10 @@ from statistics import median
 from typing import NamedTuple
 
 from mteb_morph_analogy.dataset.model import Dataset, Section
-from mteb_morph_analogy.markup import printable
 from mteb_morph_analogy.report.means import Datasets, Estimate, dataset_sets, mean
 from mteb_morph_analogy.report.model import Report, describe, grouped
 from mteb_morph_analogy.report.scores import BASELINE, Score
+from mteb_morph_analogy.text.markup import printable
 
 LEGEND = (
     f"Scores are in percent, with 95% intervals. {BASELINE} is the baseline: untrained, it sees only spelling. "

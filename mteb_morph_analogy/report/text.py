@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Sequence
 
-from mteb_morph_analogy.markup import markdown_text, spreadsheet_text
 from mteb_morph_analogy.report.means import Estimate
 from mteb_morph_analogy.report.model import Report
 from mteb_morph_analogy.report.tables import LEGEND, Cell, Table, cell_text, contents, leaderboards
+from mteb_morph_analogy.text.markup import markdown_text, spreadsheet_text
 
 _SCORE_COLUMNS = "task dataset model score low high witness baseline chance no_offset coverage questions content_hash"
 _SECTION_COLUMNS = "dataset section pairs questions median_distance nearest_pair farthest_pair"

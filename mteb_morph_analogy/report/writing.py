@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, refuse_existing, write_whole
 from mteb_morph_analogy.report.inputs import Input
 from mteb_morph_analogy.report.model import Report, build_report, by_dataset
 from mteb_morph_analogy.report.text import as_csv, as_markdown
+from mteb_morph_analogy.text.files import StrPath, refuse_existing, write_whole
 
 
 def write_report(inputs: Input | Iterable[Input], out: StrPath, overwrite: bool = False) -> Report:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Dataset, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.candidates import Candidates
@@ -18,7 +19,6 @@ from mteb_morph_analogy.scoring.pairs import FoundPairs
 from mteb_morph_analogy.scoring.results import Mistake
 from mteb_morph_analogy.scoring.search import best_wrong_answers, rank_answers
 from mteb_morph_analogy.scoring.summary import Marked, frequency_bands, sample_errors, summarize
-from mteb_morph_analogy.vectors.table import Indices
 
 
 def score_analogies(

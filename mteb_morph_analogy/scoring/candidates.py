@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
-from mteb_morph_analogy.vectors.table import Floats, Indices, Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 
 class Candidates:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, SynonymQuestion, Synonyms
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.candidates import Candidates
@@ -14,7 +15,6 @@ from mteb_morph_analogy.scoring.offsets import directions
 from mteb_morph_analogy.scoring.questions import TIE
 from mteb_morph_analogy.scoring.results import Mistake
 from mteb_morph_analogy.scoring.summary import Marked, frequency_bands, sample_errors, summarize
-from mteb_morph_analogy.vectors.table import Indices
 
 
 class _Choice(NamedTuple):

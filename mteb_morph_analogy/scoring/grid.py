@@ -16,10 +16,10 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.questions import TIE, Cosines, Questions, Scores, Term
-from mteb_morph_analogy.vectors.table import Indices
 
 _ROUNDING = 3e-6  # times the root of the dimensions, well above the error of a float32 score
 _SUMS_AT_ONCE = 1 << 17

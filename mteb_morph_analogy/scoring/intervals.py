@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.vectors.table import Indices
+from mteb_morph_analogy.arrays import Indices
 
 Interval = tuple[float, float]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.questions import Scores
-from mteb_morph_analogy.vectors.table import Indices
 
 # Of a source, a target and a random word: vecto counts each source four times, and then balances the classes.
 _WEIGHTS = (2.4, 3.0, 0.6)

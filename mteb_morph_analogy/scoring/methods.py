@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Section
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.lrcos import probability, target_classifiers
 from mteb_morph_analogy.scoring.pairs import FoundPairs
 from mteb_morph_analogy.scoring.questions import Questions, Scores, Term
-from mteb_morph_analogy.vectors.table import Indices
 
 DEPTH = 10
 _EPSILON = 0.001

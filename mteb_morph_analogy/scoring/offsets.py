@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.questions import TIE, Scores
-from mteb_morph_analogy.vectors.table import Indices
 
 _MOST_SHUFFLES = 50
 _SHUFFLED_COSINES = 20_000

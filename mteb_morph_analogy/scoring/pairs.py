@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Section
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.lookup import MISSING
-from mteb_morph_analogy.vectors.table import Indices
 
 
 @dataclass(frozen=True, eq=False)

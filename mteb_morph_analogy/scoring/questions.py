@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.vectors.table import Indices
+from mteb_morph_analogy.arrays import Indices
 
 Scores = NDArray[np.floating[Any]]
 Cosines = Callable[[Indices], Scores]

@@ -14,7 +14,7 @@ from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.choices import score_contrasts, score_synonyms
 from mteb_morph_analogy.scoring.relatedness import score_relatedness
 from mteb_morph_analogy.scoring.results import Correlation, Result
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 METHODS = ("add", "mul", "centroid", "lrcos", "contrast")
 DEFAULT_LIMIT = 300_000

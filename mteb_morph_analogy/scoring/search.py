@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.grid import Grid, PredictingGrid, RankingGrid, renumber, rows_of
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.questions import Questions, Term
-from mteb_morph_analogy.vectors.table import Indices
 
 _G = TypeVar("_G", bound=Grid)
 

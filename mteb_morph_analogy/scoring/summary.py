@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Dataset, Pair
 from mteb_morph_analogy.scoring.intervals import Outcomes, accuracy_interval, spread
 from mteb_morph_analogy.scoring.results import Band, SectionScore
-from mteb_morph_analogy.vectors.table import Indices
 
 _BANDS = 5
 _ERRORS = 12

@@ -11,9 +11,9 @@ from typing import Any
 import regex
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, open_bytes, open_text
-from mteb_morph_analogy.hub_ids import hub_id
-from mteb_morph_analogy.tables import files_in, is_json, json_rows
+from mteb_morph_analogy.text.files import StrPath, open_bytes, open_text
+from mteb_morph_analogy.text.hub_ids import hub_id
+from mteb_morph_analogy.text.tables import files_in, is_json, json_rows
 
 _PIECE = 1 << 18
 # The last white space, or in text that has none, the last character that is no part of a word.

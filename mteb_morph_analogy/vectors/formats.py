@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, create_bytes, open_bytes, write_whole
+from mteb_morph_analogy.text.files import StrPath, create_bytes, open_bytes, write_whole
 from mteb_morph_analogy.vectors import npz, word2vec
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 _PICKLE = (
     "is a pickle, such as a model saved by gensim, and opening one can run any code. If you trust it, convert it: "

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from mteb_morph_analogy.vectors.table import Floats
+from mteb_morph_analogy.arrays import Floats
 
 
 class CharNgrams:

@@ -6,9 +6,10 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, open_bytes
-from mteb_morph_analogy.vectors.table import Floats, Vectors
+from mteb_morph_analogy.text.files import StrPath, open_bytes
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.word2vec import check_size
 
 FORMAT_VERSION = 1

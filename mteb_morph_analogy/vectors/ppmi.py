@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 from tqdm.auto import tqdm
 
-from mteb_morph_analogy.vectors.table import Floats, Indices
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.vectors.tokens import Tokens
 
 # Two kinds of context, as (distances from the word, how many of the commonest tokens count). The

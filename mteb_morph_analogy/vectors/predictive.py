@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.vectors.table import Floats, Indices
 from mteb_morph_analogy.vectors.tokens import MIN_COUNT, Tokens
 
 Trainer = Literal["skipgram", "cbow", "fasttext"]

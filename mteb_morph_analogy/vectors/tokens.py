@@ -13,9 +13,9 @@ import regex
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import WORD, Language, native_words, normalize
-from mteb_morph_analogy.vectors.table import Indices
 
 # A word keeps the hyphen or apostrophe that joins it to the next, so that the "couldn" of "couldn't"
 # and the "anti" of "anti-war" serve as contexts but never pass for words.

@@ -7,10 +7,10 @@ from typing import Literal, get_args
 
 from mteb_morph_analogy import languages, limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors import ppmi, predictive
 from mteb_morph_analogy.vectors.corpus import read_texts
-from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors
 from mteb_morph_analogy.vectors.tokens import MIN_COUNT, tokenize
 
 _LEAST_WORDS = 20

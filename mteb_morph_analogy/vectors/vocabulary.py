@@ -6,7 +6,7 @@ import numpy as np
 
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import Language, native_words, normalize
-from mteb_morph_analogy.vectors.table import Vectors
+from mteb_morph_analogy.vectors.model import Vectors
 
 
 def plain_words(entries: Sequence[str], language: Language) -> dict[int, str]:

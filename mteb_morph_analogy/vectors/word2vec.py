@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 from tqdm.auto import tqdm
 
 from mteb_morph_analogy import limits
+from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, open_bytes, open_text
-from mteb_morph_analogy.vectors.table import Floats, Vectors
+from mteb_morph_analogy.text.files import StrPath, open_bytes, open_text
+from mteb_morph_analogy.vectors.model import Vectors
 
 LONGEST_LINE = 64 * limits.MAX_DIMENSIONS
 _NUMBERS_PER_BLOCK = 1 << 17

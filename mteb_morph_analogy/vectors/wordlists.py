@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy import conllu, limits
+from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.languages import normalize
-from mteb_morph_analogy.tables import Row, Table, is_number, read_table
+from mteb_morph_analogy.text import conllu
+from mteb_morph_analogy.text.files import StrPath
+from mteb_morph_analogy.text.tables import Row, Table, is_number, read_table
 
 _WORD = ("word", "words", "form", "wordform", "token", "term", "lemma")
 _COUNT = ("count", "counts", "frequency", "freq", "freqcount", "occurrences")

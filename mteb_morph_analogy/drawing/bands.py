@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Dataset, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.vectors.table import Indices
 
 
 def draw_bands(

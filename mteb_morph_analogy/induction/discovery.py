@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from tqdm.auto import tqdm
 
-from mteb_morph_analogy.induction.candidates import find_candidates
+from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.induction.findings import Induction
+from mteb_morph_analogy.induction.proposals import propose_rules
 from mteb_morph_analogy.induction.thesis import disambiguate
 from mteb_morph_analogy.induction.witnesses import examine
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.vectors.table import Vectors, unit
+from mteb_morph_analogy.vectors.model import Vectors
 
 METHODS = ("witnesses", "thesis")
 
@@ -28,7 +29,7 @@ def find_rules(
     known = np.any([unit(witness.matrix).any(axis=1) for witness in witnesses], axis=0)
     for row in np.flatnonzero(known).tolist():
         forms.setdefault(language.form(first.words[row]), row)
-    candidates = find_candidates(forms, language.templates)
+    candidates = propose_rules(forms, language.templates)
     if method == "thesis":
         vectors = unit(first.matrix)
         findings = [disambiguate(c, vectors) for c in tqdm(candidates, "Judging rules", disable=None, leave=False)]

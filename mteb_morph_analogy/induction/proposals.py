@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.induction.rules import ROOT, Rule
-from mteb_morph_analogy.vectors.table import Indices
 
 MIN_PAIRS = 10
 MIN_STEM = 3
@@ -20,25 +20,25 @@ _COMMONEST_AFFIXES = 2_000
 _MOST_RULES = {"suf": 2_000, "pre": 700, "inf": 150}
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     """A rule and its support: rows of (source, target), the most frequent pairs first."""
 
     rule: Rule
     pairs: Indices
 
 
-def find_candidates(forms: Mapping[str, int], templates: bool) -> list[Candidate]:
+def propose_rules(forms: Mapping[str, int], templates: bool) -> list[Proposal]:
     """The rules with the most pairs among `forms`, which gives each spelling's row by falling frequency."""
     backwards = {form[::-1]: row for form, row in forms.items()}
     found = [
-        *(Candidate(Rule("suf", old, new), pairs) for old, new, pairs in _endings(forms, _MOST_RULES["suf"])),
+        *(Proposal(Rule("suf", old, new), pairs) for old, new, pairs in _endings(forms, _MOST_RULES["suf"])),
         *(
-            Candidate(Rule("pre", old[::-1], new[::-1]), pairs)
+            Proposal(Rule("pre", old[::-1], new[::-1]), pairs)
             for old, new, pairs in _endings(backwards, _MOST_RULES["pre"])
         ),
         *(_templates(forms) if templates else ()),
     ]
-    return [Candidate(rule, pairs[np.argsort(pairs.max(axis=1), kind="stable")]) for rule, pairs in found]
+    return [Proposal(rule, pairs[np.argsort(pairs.max(axis=1), kind="stable")]) for rule, pairs in found]
 
 
 def _endings(forms: Mapping[str, int], most: int) -> Iterator[tuple[str, str, Indices]]:
@@ -81,7 +81,7 @@ def _cuts(form: str, shortest_stem: int) -> range:
     return range(max(shortest_stem, len(form) - _LONGEST_AFFIX), len(form) + 1)
 
 
-def _templates(forms: Mapping[str, int]) -> list[Candidate]:
+def _templates(forms: Mapping[str, int]) -> list[Proposal]:
     """Pair each three-letter word with the words that hold its letters in order, but not side by side."""
     support: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for form, row in forms.items():
@@ -90,4 +90,4 @@ def _templates(forms: Mapping[str, int]) -> list[Candidate]:
                 if k - i > 2 and (root := forms.get(form[i] + form[j] + form[k])) is not None:
                     support[f"{form[:i]}1{form[i + 1 : j]}2{form[j + 1 : k]}3{form[k + 1 :]}"].append((root, row))
     largest = sorted(support, key=lambda template: -len(support[template]))[: _MOST_RULES["inf"]]
-    return [Candidate(Rule("inf", ROOT, t), np.array(support[t])) for t in largest if len(support[t]) >= MIN_PAIRS]
+    return [Proposal(Rule("inf", ROOT, t), np.array(support[t])) for t in largest if len(support[t]) >= MIN_PAIRS]

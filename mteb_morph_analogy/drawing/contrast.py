@@ -9,13 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 from mteb_morph_analogy.dataset.model import Contrast, Pair
-from mteb_morph_analogy.dataset.relations import Relations, directions
+from mteb_morph_analogy.drawing.relations import Relations, directions
 from mteb_morph_analogy.induction.findings import Sense
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.induction.senses import APART, likeness
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 MIN_QUESTIONS = 200
 MIN_RULES = 2

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import regex
 
+from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath, create_bytes, write_whole
-from mteb_morph_analogy.vectors.table import Indices
+from mteb_morph_analogy.text.files import MANIFEST, StrPath, create_bytes, write_whole
 
 # What would be read back as something else. A line that begins with # or : is a comment or a heading.
 _BREAKS_LINE = re.compile(r"[\t\r\n]")

@@ -9,8 +9,8 @@ import numpy as np
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.induction.rules import KINDS
+from mteb_morph_analogy.text.files import StrPath
 
 DEFAULT_SECTIONS = 24
 DEFAULT_SIZE = 60

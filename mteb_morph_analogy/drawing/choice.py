@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mteb_morph_analogy.dataset.relations import Relations, directions
+from mteb_morph_analogy.arrays import Indices
+from mteb_morph_analogy.drawing.relations import Relations, directions
 from mteb_morph_analogy.induction.findings import Sense
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.induction.senses import likeness
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.vectors.table import Indices
 
 _SAMPLE = 100
 _COMMON_WORDS = 300

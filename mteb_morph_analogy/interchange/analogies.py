@@ -12,8 +12,8 @@ import numpy as np
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import MANIFEST, StrPath
-from mteb_morph_analogy.tables import Row, Table, files_in, read_table
+from mteb_morph_analogy.text.files import MANIFEST, StrPath
+from mteb_morph_analogy.text.tables import Row, Table, files_in, read_table
 
 _SECTION = ("section", "type", "category", "relation", "rule")
 _LAYOUTS = (

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Floats, Indices, unit
 from mteb_morph_analogy.induction.findings import Sense
 from mteb_morph_analogy.induction.rules import ROOT
 from mteb_morph_analogy.induction.senses import likeness
-from mteb_morph_analogy.vectors.table import Floats, Indices, unit
 
 _SAME_RELATION = 0.8
 _SAMPLE = 100

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from mteb_morph_analogy.vectors.model import WordEncoder
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
-from mteb_morph_analogy.vectors.table import WordEncoder
 
 
 def word_encoder(model: Any, latest: bool = False) -> WordEncoder:

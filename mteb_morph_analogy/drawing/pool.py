@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.dataset.tuning import Tuning
+from mteb_morph_analogy.arrays import Indices
+from mteb_morph_analogy.drawing.tuning import Tuning
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.induction.findings import Induction
 from mteb_morph_analogy.languages import normalize
-from mteb_morph_analogy.vectors.table import Indices
+from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.wordlists import read_tags, read_word_list
 
 

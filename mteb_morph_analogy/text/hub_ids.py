@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mteb_morph_analogy.files import StrPath
+from mteb_morph_analogy.text.files import StrPath
 
 _NAME = re.compile(r"(?P<owner>\w[\w.-]*)/(?P<name>\w[\w.-]*)(?:[:@]\S+)?", re.ASCII)
 _FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]+$", re.IGNORECASE)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath, open_text
+from mteb_morph_analogy.text.files import StrPath, open_text
 
 _SAMPLE = 1000
 _LIST_HEADERS = ("word", "words", "token", "tokens", "vocabulary")

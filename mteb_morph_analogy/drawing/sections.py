@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mteb_morph_analogy import limits
-from mteb_morph_analogy.dataset import choice
-from mteb_morph_analogy.dataset.bands import draw_bands
-from mteb_morph_analogy.dataset.contrast import draw_contrasts
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
-from mteb_morph_analogy.dataset.pool import Pool, word_pool
-from mteb_morph_analogy.dataset.relations import Relations, directions
-from mteb_morph_analogy.dataset.tuning import DEFAULT_SECTIONS, Size, Tuning, parse_size
+from mteb_morph_analogy.drawing import choice
+from mteb_morph_analogy.drawing.bands import draw_bands
+from mteb_morph_analogy.drawing.contrast import draw_contrasts
+from mteb_morph_analogy.drawing.pool import Pool, word_pool
+from mteb_morph_analogy.drawing.relations import Relations, directions
+from mteb_morph_analogy.drawing.tuning import DEFAULT_SECTIONS, Size, Tuning, parse_size
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.induction.candidates import MIN_PAIRS
 from mteb_morph_analogy.induction.findings import Induction, Sense
 from mteb_morph_analogy.induction.naming import named_senses
+from mteb_morph_analogy.induction.proposals import MIN_PAIRS
 from mteb_morph_analogy.induction.senses import APART, likeness
 
 MIN_SECTION = 20

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from mteb_morph_analogy import languages, limits
-from mteb_morph_analogy.encoders import word_encoder
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.files import StrPath
 from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.models import word_encoder
+from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
-from mteb_morph_analogy.vectors.table import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.tables import Table
+from mteb_morph_analogy.text.tables import Table
 
 
 class Token(NamedTuple):

@@ -8,10 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mteb_morph_analogy import limits
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.errors import InputError
-
-Floats = NDArray[np.float32]
-Indices = NDArray[np.intp]
 
 DEFAULT_WORDS = 30_000
 
@@ -62,13 +60,3 @@ def from_gensim(model: object) -> Vectors | None:
     if not hasattr(keyed, "index_to_key"):
         return None
     return Vectors([str(word) for word in keyed.index_to_key], keyed.vectors, type(model).__name__)
-
-
-def unit(matrix: NDArray[np.floating]) -> Floats:
-    """Rows scaled to length one. A zero or non-finite row, which stands for a missing word, becomes zero."""
-    with np.errstate(all="ignore"):
-        lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix, dtype=np.float64))
-        known = np.isfinite(lengths) & (lengths > 0)
-        scaled = np.divide(matrix, lengths[..., None].astype(np.float32), dtype=np.float32)
-    scaled[~known] = 0
-    return scaled

@@ -1,0 +1,1 @@
+"""Opening and writing files, delimited tables, CoNLL-U, escaping, and Hub ids."""
