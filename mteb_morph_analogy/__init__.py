@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from mteb_morph_analogy.errors import InputError as InputError
     from mteb_morph_analogy.evaluation import compare as compare
     from mteb_morph_analogy.evaluation import evaluate as evaluate
+    from mteb_morph_analogy.generation import encode_vectors as encode_vectors
     from mteb_morph_analogy.generation import generate as generate
     from mteb_morph_analogy.generation import induce as induce
     from mteb_morph_analogy.induction.findings import Induction as Induction
-    from mteb_morph_analogy.induction.sources import encode_vectors as encode_vectors
     from mteb_morph_analogy.interchange.export import export as export
     from mteb_morph_analogy.loading import load as load
     from mteb_morph_analogy.report.writing import write_report as write_report
@@ -34,7 +34,7 @@ _HOMES = {
     "Vectors": "vectors.model",
     "audit": "dataset.audit",
     "compare": "evaluation",
-    "encode_vectors": "induction.sources",
+    "encode_vectors": "generation",
     "evaluate": "evaluation",
     "export": "interchange.export",
     "generate": "generation",

@@ -16,11 +16,12 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.induction.discovery import METHODS, find_rules
 from mteb_morph_analogy.induction.findings import Induction
 from mteb_morph_analogy.induction.proposals import MIN_PAIRS
-from mteb_morph_analogy.induction.sources import gather
 from mteb_morph_analogy.induction.store import read_induction, write_induction
+from mteb_morph_analogy.models import word_encoder
 from mteb_morph_analogy.text.files import StrPath, refuse_existing, write_whole
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT, intruders
 from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.sources import gather
 from mteb_morph_analogy.vectors.wordlists import WordList
 
 
@@ -56,7 +57,7 @@ def induce(
         trained = train_vectors(texts, language, size=size, max_tokens=max_tokens, text_column=text_column, seed=seed)
         tables = [trained, *tables]
 
-    witnesses = gather(policy, tables, models, words, candidates)
+    witnesses = gather(policy, tables, [word_encoder(model, latest=True) for model in models], words, candidates)
     first = witnesses[0]
     from_web = first.word_source == WORDFREQ
     unfit = intruders(WordList(list(first.words), first.counts), policy) if from_web and method != "thesis" else set()
@@ -74,6 +75,11 @@ def induce(
     elif first.word_source:
         induction.info.update(sources=[{"name": first.word_source}])
     return induction
+
+
+def encode_vectors(encoder: Any, language: str, words: StrPath | None = None, size: int = DEFAULT_WORDS) -> Vectors:
+    """An encoder's vectors for the first `size` words of a word list, or else of wordfreq's."""
+    return gather(languages.language(language), (), [word_encoder(encoder, latest=True)], words, size)[0]
 
 
 def _listed(sources: Any) -> list[Any]:

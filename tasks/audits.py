@@ -17,8 +17,8 @@ from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.dataset.reference import Reference
 from mteb_morph_analogy.drawing.choice import kind_of
 from mteb_morph_analogy.induction.rules import Rule
-from mteb_morph_analogy.induction.sources import DEFAULT_FILE_WORDS
 from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.vectors.sources import DEFAULT_FILE_WORDS
 
 
 def confirmed(sections: Sequence[SectionAudit]) -> str:

@@ -19,10 +19,10 @@ from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.dataset import manifest
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.evaluation import evaluate
+from mteb_morph_analogy.generation import encode_vectors
 from mteb_morph_analogy.host import catalog, memory
 from mteb_morph_analogy.host.encoding import load_encoder
 from mteb_morph_analogy.host.wide import narrowed
-from mteb_morph_analogy.induction.sources import encode_vectors
 from mteb_morph_analogy.vectors.formats import write_vectors
 from mteb_morph_analogy.vectors.model import Vectors
 

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--{misplaced.popitem()[0]} goes with --trainer svd")
     refuse_existing(args.out, args.overwrite)
     if args.encoder:
-        from mteb_morph_analogy.induction.sources import encode_vectors
+        from mteb_morph_analogy.generation import encode_vectors
 
         vectors = encode_vectors(args.encoder, args.language, **given(args, "words", "size"))
     else:

@@ -3,33 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from mteb_morph_analogy import languages, limits
+from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import Language
-from mteb_morph_analogy.models import word_encoder
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
-from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors
+from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors, WordEncoder
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 DEFAULT_FILE_WORDS = 100_000
 
 
-def encode_vectors(encoder: Any, language: str, words: StrPath | None = None, size: int = DEFAULT_WORDS) -> Vectors:
-    """An encoder's vectors for the first `size` words of a word list, or else of wordfreq's."""
-    return gather(languages.language(language), (), [encoder], words, size)[0]
-
-
 def gather(
     language: Language,
     vectors: Sequence[StrPath | Vectors],
-    encoders: Sequence[Any],
+    encoders: Sequence[WordEncoder],
     words: StrPath | None,
     size: int | None,
 ) -> list[Vectors]:
@@ -50,8 +43,7 @@ def gather(
         witnesses.append(
             aligned(source if isinstance(source, Vectors) else read_vectors(source), listed.words, language)
         )
-    for model in encoders:
-        encoder = word_encoder(model, latest=True)
+    for encoder in encoders:
         witnesses.append(Vectors(listed.words, encoder.encode_words(listed.words), encoder.name))
     return [replace(witness, counts=listed.counts, word_source=listed.word_source) for witness in witnesses]
 
