@@ -8,11 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.interchange.analogies import short_name
 from mteb_morph_analogy.languages import normalize
 from mteb_morph_analogy.text import conllu
 from mteb_morph_analogy.text.files import StrPath
-from mteb_morph_analogy.text.tables import Table, read_table
+from mteb_morph_analogy.text.tables import Table, read_table, short_name
 
 _FORMS = ("form", "lemma", "features", "source")
 _DERIVATIONS = ("base", "derived", "affix", "source")

@@ -13,7 +13,7 @@ from mteb_morph_analogy import limits
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import MANIFEST, StrPath
-from mteb_morph_analogy.text.tables import Row, Table, files_in, read_table
+from mteb_morph_analogy.text.tables import Row, Table, files_in, read_table, short_name
 
 _SECTION = ("section", "type", "category", "relation", "rule")
 _LAYOUTS = (
@@ -33,12 +33,6 @@ _LAYOUTS = (
 )
 COLUMN_NAMES = frozenset(_SECTION).union(*_LAYOUTS)
 _TEXT_ENDINGS = {".txt", ".tsv", ".csv"}
-
-
-def short_name(path: StrPath) -> str:
-    """A file's name without its endings."""
-    name = Path(Path(path).name)
-    return Path(name.stem).stem if name.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else name.stem
 
 
 def word_columns(table: Table) -> tuple[int | None, list[int]] | None:

@@ -7,9 +7,8 @@ from typing import Any
 
 from mteb_morph_analogy.dataset.model import Relatedness, SynonymQuestion, Synonyms
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.interchange.analogies import short_name
 from mteb_morph_analogy.text.files import StrPath
-from mteb_morph_analogy.text.tables import Table, json_rows, read_lines
+from mteb_morph_analogy.text.tables import Table, json_rows, read_lines, short_name
 
 _RATING = ("score", "rating", "similarity", "sim", "relatedness", "humanmean", "simlex999", "mean", "gold")
 _PAIRS = (("word1", "word2"), ("w1", "w2"))

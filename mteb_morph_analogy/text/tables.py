@@ -273,3 +273,9 @@ def files_in(folder: StrPath) -> list[Path]:
         if path.name not in ("__MACOSX", "Thumbs.db", "desktop.ini"):
             found.extend(files_in(path) if path.is_dir() else [path])
     return found
+
+
+def short_name(path: StrPath) -> str:
+    """A file's name without its endings."""
+    name = Path(Path(path).name)
+    return Path(name.stem).stem if name.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else name.stem

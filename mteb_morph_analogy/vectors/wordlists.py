@@ -15,6 +15,7 @@ from mteb_morph_analogy.languages import normalize
 from mteb_morph_analogy.text import conllu
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.text.tables import Row, Table, is_number, read_table
+from mteb_morph_analogy.vectors.order import is_alphabetical
 
 _WORD = ("word", "words", "form", "wordform", "token", "term", "lemma")
 _COUNT = ("count", "counts", "frequency", "freq", "freqcount", "occurrences")
@@ -23,10 +24,16 @@ _TAG = ("tag", "tags", "upos", "pos", "partofspeech", "postag", "features")
 
 
 class WordList(NamedTuple):
-    """Distinct words, most frequent first."""
+    """Distinct words: by falling count, by rank, or else as the file lists them."""
 
     words: list[str]
     counts: NDArray[np.float64] | None
+
+    @property
+    def ranked(self) -> bool:
+        """Whether earlier words can be taken to be commoner. If not, the list must not be cut or banded."""
+        counts_differ = self.counts is not None and len(np.unique(self.counts)) > 1
+        return counts_differ or not is_alphabetical(self.words)
 
 
 def read_word_list(path: StrPath) -> WordList:
