@@ -95,7 +95,7 @@ def run_induction(code: str, shared: Path, cache: Path) -> Induction:
 def described(dataset: Dataset, recipe: dict[str, Any], shared: Path) -> Dataset:
     """The dataset with all that its card tells. A recipe leaves the contrast task out by giving the reason."""
     if "no_contrast" in recipe:
-        dataset = replace(dataset, contrasts=())
+        dataset = replace(dataset, choices={**dataset.choices, "contrast": ()})
     told = {key: recipe[key] for key in ("task_version", "domains", "date", "sources", "no_contrast") if key in recipe}
     info = {**dataset.info, **told, "license": "cc-by-sa-4.0"}
     if tables := reference_tables(info["language"], shared):

@@ -85,7 +85,9 @@ def answered(items: pd.DataFrame, kind: str, answers: Path) -> pd.DataFrame:
 
 def sample_name(dataset: Dataset, kind: str) -> str:
     """It holds a hash of the pairs or the contrasts, so that labels never pass for those of other data."""
-    content = dataset.contrasts if kind == "contrasts" else [section.pairs for section in dataset.sections]
+    content = (
+        [q[:4] for q in dataset.contrasts] if kind == "contrasts" else [section.pairs for section in dataset.sections]
+    )
     return f"{dataset.name}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]}.{kind}"
 
 

@@ -18,7 +18,7 @@ def toy_dataset(endings=("s", "ed"), contrasts=True, language="eng", **info):
     pairs = sections[0].pairs
     questions = [Contrast(sections[0].rule, pairs[i], tuple(pairs[i + 1 : i + 5]), i) for i in range(3)]
     counts = np.arange(len(words), 0, -1.0)
-    return Dataset("toy", sections, language, words, counts, questions if contrasts else (), info)
+    return Dataset("toy", sections, language, words, counts, {"contrast": questions} if contrasts else {}, info)
 
 
 def save_toy(folder, **options):

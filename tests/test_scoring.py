@@ -96,7 +96,7 @@ def contrast_case(seed=0):
     drawn = [[pairs[i] for i in random.permutation(40)[:5]] for _ in range(100)]
     questions = [Contrast(f"rule {i % 2}", own[0], tuple(own[1:]), i % 4) for i, own in enumerate(drawn)]
     matrix = random.normal(size=(80, 8)) * random.uniform(0.1, 10, size=(80, 1))
-    return Dataset("contrasts", [], "eng", words, np.ones(80), questions), Vectors(words, matrix)
+    return Dataset("contrasts", [], "eng", words, np.ones(80), {"contrast": questions}), Vectors(words, matrix)
 
 
 def test_contrasts_are_picked_by_the_offsets_of_unit_vectors():
@@ -119,7 +119,7 @@ def test_tied_contrast_options_share_the_credit():
     noisy_constant = 1 + 1e-7 * np.random.default_rng(0).normal(size=(80, 8))
     assert score(dataset, Vectors(vectors.words, noisy_constant), "contrast").accuracy == 0.25
     options = (Pair("w2", "w3"), Pair("w4", "w5"), Pair("w6", "w7"), Pair("w8", "w9"))
-    one = replace(dataset, contrasts=[Contrast("rule", Pair("w0", "w1"), options, 1)])
+    one = replace(dataset, choices={"contrast": [Contrast("rule", Pair("w0", "w1"), options, 1)]})
     assert score(one, Vectors(vectors.words[:10], np.eye(3)[[0, 1, 0, 1, 0, 1, 0, 2, 1, 0]]), "contrast").correct == 0.5
 
 

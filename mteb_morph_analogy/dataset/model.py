@@ -1,6 +1,6 @@
 """What a benchmark consists of, in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,18 +28,27 @@ class Section:
     name: str
     pairs: Sequence[Pair]
     rule: str = ""
-    """The spelling rule, in a generated dataset."""
+    """The spelling rule, in a generated dataset; the main one, if the section mixes spellings."""
     listed: Indices | None = None
     """Rows of (shown pair, asked pair), as positions in `pairs`. None stands for all n(n-1)."""
     typicality: Sequence[float] | None = None
     """Each pair's cosine with the section's mean offset, in the vectors that the dataset was made from."""
+    rules: Sequence[str] | None = None
+    """Each pair's own spelling rule; an irregular pair has one too. None if they all follow `rule`."""
 
     def __post_init__(self) -> None:
+        if self.rules is not None and len(self.rules) != len(self.pairs):
+            raise ValueError(f"section {self.name!r} has {len(self.pairs)} pairs but {len(self.rules)} rules")
         if self.listed is None and len(self.pairs) > limits.MAX_SECTION_PAIRS:
             raise InputError(
                 f"section {self.name!r} has {len(self.pairs):,} pairs; the limit is {limits.MAX_SECTION_PAIRS:,}, "
                 "so split it or draw a sample"
             )
+
+    @property
+    def pair_rules(self) -> list[str]:
+        """The spelling rule of each pair."""
+        return [self.rule] * len(self.pairs) if self.rules is None else list(self.rules)
 
     @property
     def size(self) -> int:
@@ -51,12 +60,48 @@ class Section:
         return np.argwhere(~np.eye(len(self.pairs), dtype=bool)) if self.listed is None else self.listed
 
 
-class Contrast(NamedTuple):
-    """A pair, and options that follow its spelling rule, of which one also has its meaning."""
+class Description(NamedTuple):
+    """What a section's relation is. No score depends on it, so it is not in the content hash."""
 
+    gloss: str = ""
+    """In plain English, such as "plural of nouns"."""
+    features: str = ""
+    """In UniMorph's notation, such as "N;SG > N;PL"."""
+    phenomenon: str = ""
+    """Such as number, case or tense."""
+
+
+class _ContrastFields(NamedTuple):
     rule: str
     shown: Pair
     options: tuple[Pair, ...]
+    answer: int
+    """The position of the right option."""
+    section: str
+    """The name under which it is scored; by default its rule. One rule may have several pairs of senses."""
+    same_class: bool
+    """Both senses start from the same word class, so that the class of the source does not give the answer."""
+
+
+class Contrast(_ContrastFields):
+    """A pair, and options that follow its spelling rule, of which one also has its meaning."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls, rule: str, shown: Pair, options: tuple[Pair, ...], answer: int, section: str = "", same_class: bool = False
+    ) -> "Contrast":
+        return super().__new__(cls, rule, shown, options, answer, section or rule, same_class)
+
+
+class ParadigmQuestion(NamedTuple):
+    """a:b :: c:?, where the options are forms of c, as in sing:sang :: walk: walked or walks."""
+
+    section: str
+    a: str
+    b: str
+    c: str
+    options: tuple[str, ...]
     answer: int
     """The position of the right option."""
 
@@ -73,9 +118,20 @@ class Dataset:
     """The candidate answers, most frequent first. Analogy files leave them to the model."""
     frequencies: NDArray[np.float64] | None = None
     """For each candidate, its count, or its rank from 1 if `info["frequency"]` is "rank"."""
-    contrasts: Sequence[Contrast] = ()
+    choices: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """The multiple-choice questions by kind, such as "paradigm" and "contrast". Their words are all candidates."""
     info: dict[str, Any] = field(default_factory=dict)
     """How it was made; the keys are those of the stored manifest."""
+    descriptions: Mapping[str, Description] = field(default_factory=dict)
+    """By the name of a section, whether of analogies or of multiple-choice questions."""
+
+    @property
+    def contrasts(self) -> Sequence[Contrast]:
+        return self.choices.get("contrast", ())
+
+    @property
+    def paradigms(self) -> Sequence[ParadigmQuestion]:
+        return self.choices.get("paradigm", ())
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self.sections)} sections, {sum(s.size for s in self.sections):,} questions>"

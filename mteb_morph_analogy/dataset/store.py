@@ -43,7 +43,7 @@ def content_hash(dataset: Dataset) -> str:
         dataset.language,
         list(dataset.vocabulary or ()),
         [[s.name, s.rule, list(s.pairs), None if s.listed is None else s.listed.tolist()] for s in dataset.sections],
-        list(dataset.contrasts),
+        [question[:4] for question in dataset.contrasts],
         None if dataset.frequencies is None else dataset.frequencies.tolist(),
     ]
     return hashlib.sha256(json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()).hexdigest()
@@ -121,7 +121,7 @@ def read(path: StrPath) -> Dataset:
             language=manifest["language"],
             vocabulary=vocabulary["word"].to_pylist(),
             frequencies=np.array(vocabulary["frequency"].to_pylist()),
-            contrasts=_read_contrasts(folder) if "contrast" in manifest["configs"] else (),
+            choices={"contrast": _read_contrasts(folder)} if "contrast" in manifest["configs"] else {},
             info=manifest,
         )
     except (KeyError, TypeError, OSError, pa.ArrowException) as error:

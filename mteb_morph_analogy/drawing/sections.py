@@ -71,7 +71,8 @@ def draw_dataset(induction: Induction, tuning: Tuning) -> Dataset:
         if not contrasts:
             info["no_contrast"] = "too few rules have two senses that are clearly apart"
     code = induction.language.code
-    return Dataset(code, sections, code, vocabulary, frequencies, contrasts, info | {"settings": tuning.record()})
+    choices = {"contrast": contrasts}
+    return Dataset(code, sections, code, vocabulary, frequencies, choices, info | {"settings": tuning.record()})
 
 
 def _within(sense: Sense, allowed: NDArray[np.bool_]) -> Sense:
