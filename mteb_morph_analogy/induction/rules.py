@@ -6,12 +6,23 @@ from typing import NamedTuple
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import Language, normalize, with_final_letter
 
-KINDS = ("suf", "pre", "inf")
+KINDS = ("suf", "pre", "inf", "alt", "circ", "irr")
+AFFIX_KINDS = ("suf", "pre")
 ROOT = "123"
+KEPT = "-"
+"""In an alternation or a circumfix, stands for a stretch of letters that both words have."""
 
 
 class Rule(NamedTuple):
-    """Replace `old` by `new` at a word's end (suf) or start (pre), or set a root into a template (inf)."""
+    """A change of spelling that replaces `old` by `new`.
+
+    suf:y:ies       at the word's end              city, cities
+    pre::un         at its start                   happy, unhappy
+    inf:123:1ا23    around a root's letters        a Semitic template
+    alt:-o-:-ö-e    inside the stem                Sohn, Söhne
+    circ:-en:ge-t   at both ends                   machen, gemacht
+    irr:go:went     the whole word
+    """
 
     kind: str
     old: str
@@ -30,7 +41,10 @@ class Rule(NamedTuple):
         """
         parts = [part.strip() for part in language.form(normalize(name)).split(":")]
         if len(parts) != 3 or parts[0] not in KINDS:
-            raise InputError(f"{name!r} is not a rule; write it like suf::ly, pre::un, suf:ing:ed or inf:123:م12و3")
+            raise InputError(
+                f"{name!r} is not a rule; write it like suf::ly, pre::un, suf:ing:ed, alt:-i-:-a-, circ:-en:ge-t "
+                "or inf:123:م12و3"
+            )
         empty = ("ϵ",) if language.code == "ell" else ("ϵ", "ε")
         return cls(parts[0], *("" if part in empty else part for part in parts[1:]))
 
@@ -58,10 +72,14 @@ class Rule(NamedTuple):
         """
         old, new = (self.old, self.new) if self.kind == "pre" else (self.old[::-1], self.new[::-1])
         inner = Rule("suf", old, new).shortest()
-        return self.kind != "inf" and inner.old != old and max(len(inner.old), len(inner.new)) == 1
+        return self.kind in AFFIX_KINDS and inner.old != old and max(len(inner.old), len(inner.new)) == 1
 
     def fits(self, form: str) -> bool:
         """Whether a word has the shape that the rule starts from."""
         if self.kind == "inf":
-            return re.fullmatch(re.sub("[123]", ".", re.escape(self.old)), form) is not None
+            return re.fullmatch(re.sub("[1-4]", ".", re.escape(self.old)), form) is not None
+        if self.kind in ("alt", "circ"):
+            return re.fullmatch(".+".join(map(re.escape, self.old.split(KEPT))), form) is not None
+        if self.kind == "irr":
+            return form == self.old
         return form.endswith(self.old) if self.kind == "suf" else form.startswith(self.old)
