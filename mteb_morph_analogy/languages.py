@@ -19,6 +19,12 @@ _UNSPELT = regex.compile(
 )
 _FINAL_LETTERS = str.maketrans("ךםןףץς", "כמנפצσ")
 _TO_FINAL_LETTERS = {ordinary: final for final, ordinary in _FINAL_LETTERS.items()}
+# Hangul's vowels and final consonants, as they join into a syllable and as they are printed alone.
+_LONE_JAMO = str.maketrans(
+    "".join(map(chr, [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)])),
+    "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ",
+)
+_JOINING_JAMO = {lone: joining for joining, lone in _LONE_JAMO.items()}
 _TURKIC_CAPITALS = str.maketrans("Iİ", "ıi")
 _SCRIPTS = (
     "Latn Cyrl Arab Hebr Deva Grek Armn Geor Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Mymr Khmr "
@@ -42,6 +48,8 @@ class Language:
     capital_nouns: bool = False
     """A capital does not mark a name."""
     dotless_i: bool = False
+    syllable_blocks: bool = False
+    """Letters are written in Hangul's blocks, which hide where a stem ends."""
 
     def lower(self, word: str) -> str:
         """Lower-case a word, keeping its spelling.
@@ -56,7 +64,14 @@ class Language:
 
         >>> language("he").form("מלכים").startswith(language("he").form("מלך"))
         True
+
+        Korean syllables are taken apart into their letters.
+
+        >>> language("ko").form("간다") == language("ko").form("가") + language("ko").form("ㄴ다")
+        True
         """
+        if self.syllable_blocks:
+            word = unicodedata.normalize("NFD", word).translate(_JOINING_JAMO)
         return self.lower(word).translate(_FINAL_LETTERS)
 
 
@@ -83,6 +98,7 @@ _LANGUAGES = {
         Language("ces", "Czech"),
         Language("dan", "Danish"),
         Language("deu", "German", capital_nouns=True),
+        Language("ell", "Greek"),
         Language("eng", "English"),
         Language("fas", "Persian"),
         Language("fin", "Finnish"),
@@ -92,6 +108,7 @@ _LANGUAGES = {
         Language("hun", "Hungarian"),
         Language("ind", "Indonesian"),
         Language("ita", "Italian"),
+        Language("kor", "Korean", syllable_blocks=True),
         Language("ltz", "Luxembourgish", capital_nouns=True),
         Language("mlt", "Maltese", templates=True),
         Language("nld", "Dutch"),
@@ -99,6 +116,7 @@ _LANGUAGES = {
         Language("por", "Portuguese"),
         Language("ron", "Romanian"),
         Language("rus", "Russian"),
+        Language("slv", "Slovene"),
         Language("spa", "Spanish"),
         Language("swe", "Swedish"),
         Language("tur", "Turkish", dotless_i=True),
@@ -111,7 +129,7 @@ _LANGUAGES = {
 def language(code: str) -> Language:
     """The policy for a two- or three-letter code. A language that the table lacks gets the defaults.
 
-    >>> language("DE").code, language("el") == Language("ell", "ell")
+    >>> language("DE").code, language("is") == Language("isl", "Icelandic")
     ('deu', True)
     """
     code = code.strip().lower()
@@ -121,7 +139,17 @@ def language(code: str) -> Language:
         if not (regex.fullmatch("[a-z]{2,3}", code) and langcodes.tag_is_valid(code)):
             raise InputError(f"{code!r} is not a language code; give an ISO 639 code such as 'eng' or 'en'")
         code = langcodes.Language.get(code, normalize=False).to_alpha3()
-    return _LANGUAGES.get(code) or Language(code, code)
+    return _LANGUAGES.get(code) or Language(code, _registered_name(code))
+
+
+def _registered_name(code: str) -> str:
+    """The language's English name in IANA's registry, less any remark in brackets."""
+    from langcodes.data_dicts import LANGUAGE_ALPHA3
+    from langcodes.registry_parser import parse_registry
+
+    subtags = {code, *(short for short, long in LANGUAGE_ALPHA3.items() if long == code)}
+    entries = (entry for entry in parse_registry() if entry.get("Type") == "language" and entry["Subtag"] in subtags)
+    return next((entry["Description"][0].partition(" (")[0] for entry in entries), code)
 
 
 def normalize(text: str) -> str:
@@ -140,6 +168,15 @@ def with_final_letter(form: str) -> str:
     'λόγος'
     """
     return form[:-1] + form[-1:].translate(_TO_FINAL_LETTERS)
+
+
+def readable(form: str) -> str:
+    """A form, or part of one, with Korean letters back in their syllables. `Language.form` undoes it.
+
+    >>> readable(language("ko").form("갔다")[2:]), readable("ing")
+    ('ㅆ다', 'ing')
+    """
+    return unicodedata.normalize("NFC", form).translate(_LONE_JAMO)
 
 
 def main_script(words: Sequence[str]) -> str:

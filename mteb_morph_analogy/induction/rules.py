@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.languages import Language, normalize, with_final_letter
+from mteb_morph_analogy.languages import Language, normalize, readable, with_final_letter
 
 KINDS = ("suf", "pre", "inf", "alt", "circ", "irr")
 AFFIX_KINDS = ("suf", "pre")
@@ -30,7 +30,7 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         sides = self[1:] if self.kind == "pre" else map(with_final_letter, self[1:])
-        return ":".join([self.kind, *sides])
+        return ":".join([self.kind, *map(readable, sides)])
 
     @classmethod
     def parse(cls, name: str, language: Language) -> "Rule":
