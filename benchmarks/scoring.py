@@ -23,7 +23,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 import scipy.special  # noqa: F401  (imported here so that no timing includes it)
 from gensim.models import KeyedVectors
-from inputs import glove
+from inputs import widened_glove
 
 from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.cli.printing import print_table
@@ -173,7 +173,7 @@ def race(dataset, vectors, share):
 
 def task_sized():
     """What the two analogy tasks of an mteb run spend on scoring."""
-    vectors = glove(30_000, 384)
+    vectors = widened_glove(30_000, 384)
     suffixes = ("s", "ed", "ing", "ly", "er", "d")
     sections = [suffix_section(vectors.words, suffix, 60, 60 * i) for suffix in suffixes for i in range(5)]
     dataset = Dataset("task", sections, "eng", vectors.words, np.arange(1.0, 30_001), info={"frequency": "rank"})
@@ -216,7 +216,7 @@ def main():
     parser.add_argument("--sample", type=float, default=0.05)
     args = parser.parse_args()
     for dimensions in args.dimensions if {"google", "section"} & set(args.tests) else ():
-        vectors = glove(WORDS, dimensions)
+        vectors = widened_glove(WORDS, dimensions)
         if "google" in args.tests:
             race(load_dataset(args.shared / "public-sets/eng/questions-words.txt"), vectors, args.sample)
         if "section" in args.tests:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from build import LABSE, corpus_vectors, encoded, glove, reference_tables
+from build import LABSE, corpus_vectors, encoded, reference_tables
 from labelling import SIX
 
 from mteb_morph_analogy import audit, generate, induce, load
@@ -18,6 +18,7 @@ from mteb_morph_analogy.dataset.reference import Reference
 from mteb_morph_analogy.drawing.choice import kind_of
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.vectors.glove import glove
 from mteb_morph_analogy.vectors.sources import DEFAULT_FILE_WORDS
 
 
@@ -53,7 +54,7 @@ def bundled(shared: Path, _: Path) -> Iterator[list[str]]:
 def sources(shared: Path, cache: Path) -> Iterator[list[str]]:
     yield ["Language", "Source", "Default", "Judged", "Thesis", "Judged"]
     labse = replace(encoded(LABSE, corpus_vectors("eng", shared, cache).words, cache / "eng"), name="LaBSE")
-    english = [("eng", glove().take(range(DEFAULT_FILE_WORDS))), ("eng", labse)]
+    english = [("eng", glove(DEFAULT_FILE_WORDS)), ("eng", labse)]
     for code, vectors in [*((c, corpus_vectors(c, shared, cache)) for c in SIX), *english]:
         reference, row = Reference(reference_tables(code, shared)), [code, vectors.name]
         for method in ("witnesses", "thesis"):
