@@ -265,7 +265,7 @@ document.title = JSON.stringify({
 """
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
 def test_sorting_and_reading_order_in_a_browser(awkward, tmp_path):
     write_report(awkward, "page.html")
     probe = f"addEventListener('load', () => {{{PROBE}}})"
