@@ -11,6 +11,7 @@ from mteb_morph_analogy.induction.proposals import propose_rules
 from mteb_morph_analogy.induction.thesis import disambiguate
 from mteb_morph_analogy.induction.witnesses import examine
 from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.vectors.fingerprint import witness_record
 from mteb_morph_analogy.vectors.model import Vectors
 
 METHODS = ("witnesses", "thesis")
@@ -40,7 +41,7 @@ def find_rules(
     frequencies = np.arange(1.0, len(first.words) + 1) if first.counts is None else first.counts
     info = {
         "frequency": "rank" if first.counts is None else "count",
-        "witnesses": [witness.name for witness in witnesses],
+        **witness_record(witnesses),
         "induction_seed": seed,
     }
     return Induction(language, method, first.words, frequencies, findings, info)

@@ -14,6 +14,7 @@ from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.choices import score_contrasts, score_synonyms
 from mteb_morph_analogy.scoring.relatedness import score_relatedness
 from mteb_morph_analogy.scoring.results import Correlation, Result
+from mteb_morph_analogy.vectors.fingerprint import is_witness
 from mteb_morph_analogy.vectors.model import Vectors
 
 METHODS = ("add", "mul", "centroid", "lrcos", "contrast")
@@ -58,7 +59,7 @@ def score(
         "candidates_hash": None if candidates is None else _hash(sorted(set(candidates))),
         "limit": None if limit == words_used(test, candidates, None) else limit,
         "case_sensitive": case_sensitive or None,
-        "witness": _short(vectors.name) in map(_short, dataset.info.get("witnesses", ())),
+        "witness": is_witness(vectors, dataset.info),
         "skipped_lines": len(dataset.info.get("skipped", ())) or None,
     }
     if isinstance(test, Relatedness):
@@ -131,8 +132,3 @@ def hash_test(test: AnyTest) -> str:
 
 def _hash(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
-
-
-def _short(name: str) -> str:
-    """A model's name without its owner, which sentence-transformers lets users leave out, and its revision."""
-    return name.partition("@")[0].rpartition("/")[2].lower()

@@ -64,6 +64,8 @@ class Subject(_Record):
 
     method: str
     model: str
+    layer: int | None = None
+    """The hidden layer, if one was chosen: 0 is the embeddings. A model's layers share its `model`."""
     dataset: str
     language: str | None
     content_hash: str

@@ -47,6 +47,11 @@ class Vectors:
                 f"the limits are {limits.MAX_WORDS:,} and {limits.MAX_DIMENSIONS:,}"
             )
 
+    @property
+    def from_encoder(self) -> bool:
+        """Whether an encoder made them, as far as is known: of the vector files, only our .npz keeps that."""
+        return bool(self.word_source)
+
     def take(self, rows: Sequence[int] | Indices) -> "Vectors":
         """The given rows, in that order."""
         rows = np.asarray(rows, dtype=np.intp)
