@@ -16,7 +16,7 @@ Path("banded/induction.npz").unlink()  # the same as in contrasts/
 generate(induce("eng", vectors=toy, method="thesis"), "thesis", sections=2, size=10)
 write_vectors(Vectors(toy.words, toy.matrix[:, :6], "toy", toy.counts), "vectors.npz")
 
-with open("evaluate.jsonl", "w") as lines, contextlib.redirect_stdout(lines):
+with Path("evaluate.jsonl").open("w") as lines, contextlib.redirect_stdout(lines):
     for method in ("add", "centroid", "contrast"):
         main(["evaluate", "./contrasts", "--vectors", "vectors.npz", "--method", method, "--json"])
 main(["mteb", "run", "-m", "vectors.npz", "--dataset", "./contrasts", "--output-folder", "mteb"])
