@@ -48,7 +48,9 @@ def measure(setup: common.Setup) -> tuple[pd.DataFrame, pd.DataFrame]:
     scores, leads = {}, {}
     for name, test in tests.items():
         results = {model: evaluate(test, vectors, candidates=candidates) for model, vectors in models.items()}
-        scores[name] = {model: r.spearman if name in RATINGS else r.accuracy_covered for model, r in results.items()}
+        scores[name] = {
+            model: r.spearman_covered if name in RATINGS else r.accuracy_covered for model, r in results.items()
+        }
         for rival in RIVALS:
             paired = compare(test, models[SVD], models[rival], candidates=candidates)
             # A difference in accuracy is over all questions, and the scores are over the covered ones.

@@ -44,8 +44,8 @@ def test_the_google_set_on_glove(glove_100k):
 def test_relatedness_on_glove_equals_gensim(glove_100k, name, spearman):
     model = keyed_vectors(*glove_100k)
     result, (pearson, ranks, unknown) = evaluate(datapath(name), model), model.evaluate_word_pairs(datapath(name))
-    assert round(result.spearman, 4) == spearman
-    found = result.pearson, result.spearman, 100 - 100 * result.coverage
+    assert round(result.spearman_covered, 4) == spearman
+    found = result.pearson, result.spearman_covered, 100 - 100 * result.coverage
     assert found == pytest.approx((pearson[0], ranks[0], unknown), abs=1e-5)
 
 

@@ -149,7 +149,7 @@ def test_relatedness_agrees_with_scipy_on_the_covered_pairs():
     test, vectors, cosines = relatedness_case(0)
     result = score(test, vectors, limit=180)
     assert (result.covered, result.questions) == (90, 100)
-    assert result.spearman == pytest.approx(stats.spearmanr(cosines[:90], test.ratings[:90])[0])
+    assert result.spearman_covered == pytest.approx(stats.spearmanr(cosines[:90], test.ratings[:90])[0])
     assert result.pearson == pytest.approx(stats.pearsonr(cosines[:90], test.ratings[:90])[0], abs=1e-6)
     assert result.interval[0] < result.spearman < result.interval[1]
 

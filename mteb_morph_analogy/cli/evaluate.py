@@ -17,7 +17,8 @@ _SHARES = {
     "reversed": "reversed questions",
 }
 _DECIMALS = {
-    "pearson": "Pearson",
+    "spearman_covered": "Spearman on covered pairs",
+    "pearson": "Pearson on covered pairs",
     "mrr_at_10": "MRR at 10",
     "offset_concentration": "offset concentration",
     "pairing_consistency": "pairing consistency",

@@ -112,7 +112,9 @@ def _file_tasks(
     else:
         methods, words = ["relatedness" if isinstance(test, Relatedness) else "synonyms"], None
     code = languages.language(language).code if language else None
-    revision = hashlib.sha256(json.dumps([hash_test(test), words, code]).encode()).hexdigest()
+    # mteb's cache goes by name, and may hold a correlation that left out the uncovered pairs.
+    scored_on = ["all pairs"] if isinstance(test, Relatedness) else []
+    revision = hashlib.sha256(json.dumps([hash_test(test), words, code, *scored_on]).encode()).hexdigest()
     label = re.sub(r"\W+", "_", test.name)[:40]
     source = {"path": path, "revision": revision}
     stated = f"{code}-Zyyy" if code else UNDETERMINED

@@ -40,7 +40,7 @@ _TASKS = {
     "centroid-with-asked": Task("Analogy by centroid, asked pair included", "The answer leaks into the centroid."),
     "mul": Task("Analogy by 3CosMul", "The cosines with a, b and c are multiplied, not added."),
     "lrcos": Task("Analogy by LRCos", "Nearness to c, times a classifier's probability that a word is a target."),
-    "relatedness": Task("Relatedness", "Spearman's correlation of cosines with ratings, over the covered pairs."),
+    "relatedness": Task("Relatedness", "Spearman's correlation of cosines with ratings, over all pairs."),
     "synonyms": Task("Synonyms", "The option nearest to the word should be its synonym."),
 }
 

@@ -37,6 +37,8 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     limit: int | None = None
     case_sensitive: bool = False
     value: float = Field(validation_alias=AliasChoices("accuracy", "spearman"))
+    covered_only: bool = False
+    """A correlation that leaves out the pairs with a missing word, as those stored by version 0.1.0 do."""
     interval: Interval
     questions: int
     coverage: float
@@ -65,11 +67,14 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
         stated = [f"candidates {self.candidates_hash[:8]}"] * bool(self.candidates_hash)
         stated += [f"first {self.limit:,} words"] if self.limit else []
         stated += ["case-sensitive"] * self.case_sensitive
+        stated += ["covered pairs only"] * self.covered_only
         return f" ({'; '.join(stated)})" if stated else ""
 
 
 def as_score(figures: dict[str, Any], source: str) -> Score:
     """From a result's `to_dict()`."""
+    if "spearman" in figures and "spearman_covered" not in figures:
+        figures = {**figures, "covered_only": figures.get("coverage") != 1}
     try:
         return Score.model_validate({**figures, "source": source, "baseline": figures.get("model") == BASELINE})
     except ValidationError as error:

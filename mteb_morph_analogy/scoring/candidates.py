@@ -47,7 +47,8 @@ class Candidates:
 
     def find(self, words: Sequence[str]) -> Indices:
         """The position of each word, or MISSING."""
-        return np.array([self.lookup.find(word) for word in words], dtype=np.intp)
+        position = {word: self.lookup.find(word) for word in dict.fromkeys(words)}
+        return np.fromiter(map(position.__getitem__, words), np.intp, len(words))
 
     def vectors(self, positions: Indices) -> Floats:
         """Unit vectors, along a new last axis."""

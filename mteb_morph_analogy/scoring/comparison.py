@@ -4,7 +4,7 @@ import numpy as np
 
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.intervals import Outcomes, difference_interval, spread
-from mteb_morph_analogy.scoring.relatedness import spearman_difference
+from mteb_morph_analogy.scoring.relatedness import spearman_lead
 from mteb_morph_analogy.scoring.results import Comparison, Correlation, Result
 
 
@@ -12,7 +12,10 @@ def compare_results(first: Result | Correlation, second: Result | Correlation) -
     """Compare two results on the same questions, question by question."""
     same = first.content_hash == second.content_hash and first.questions == second.questions
     if same and isinstance(first, Correlation) and isinstance(second, Correlation):
-        difference, interval = spearman_difference(first, second)
+        difference, interval = (
+            first.spearman - second.spearman,
+            difference_interval([spearman_lead(first, second)], 2.0),
+        )
     elif same and isinstance(first, Result) and isinstance(second, Result) and _same_questions(first, second):
         difference = first.accuracy - second.accuracy
         interval = difference_interval(

@@ -60,10 +60,10 @@ def accuracy_interval(spreads: Sequence[Spread]) -> Interval:
     return min(max((centre - half) / (1 + pull), 0.0), mean), max(min((centre + half) / (1 + pull), 1.0), mean)
 
 
-def difference_interval(spreads: Sequence[Spread]) -> Interval:
-    """For the spreads of one model's credit less another's."""
+def difference_interval(spreads: Sequence[Spread], most: float = 1.0) -> Interval:
+    """For the spreads of one model's credit less another's, which is never further from zero than `most`."""
     mean, variance, quantile = _pool(spreads)
-    return max(mean - quantile * variance**0.5, -1.0), min(mean + quantile * variance**0.5, 1.0)
+    return max(mean - quantile * variance**0.5, -most), min(mean + quantile * variance**0.5, most)
 
 
 def _pool(spreads: Sequence[Spread]) -> tuple[float, float, float]:

@@ -120,10 +120,13 @@ class Result(Subject):
 
 @dataclass(frozen=True, kw_only=True)
 class Correlation(Subject):
-    """A score on relatedness, over the pairs that the model has both words of. It is 0 if nothing varies."""
+    """A score on relatedness. A correlation is 0 if nothing varies."""
 
     spearman: float
+    """Over all pairs: those with a missing word are tied at the middle rank."""
     interval: Interval
+    spearman_covered: float
+    """Over the pairs that the model has both words of, as in gensim. So is `pearson`."""
     pearson: float
     covered: int
     questions: int
@@ -138,7 +141,7 @@ class Comparison(_Record):
     """Two models on the same questions."""
 
     difference: float
-    """The first model's accuracy less the second's; for relatedness, their Spearman on the pairs that both cover."""
+    """The first model's accuracy less the second's; for relatedness, its Spearman."""
     interval: Interval
     significant: bool
     """The interval leaves out zero."""
