@@ -10,6 +10,7 @@ import numpy as np
 from mteb_morph_analogy import languages
 from mteb_morph_analogy.dataset.model import AnyTest
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.interchange.columns import Columns
 from mteb_morph_analogy.loading import load
 from mteb_morph_analogy.models import word_encoder
 from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
@@ -18,6 +19,7 @@ from mteb_morph_analogy.scoring.request import checked_method, words_asked, word
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.model import Vectors, from_gensim
+from mteb_morph_analogy.vectors.order import is_alphabetical
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 
@@ -26,6 +28,7 @@ def evaluate(
     model: Any,
     method: str | None = None,
     *,
+    columns: Columns | None = None,
     candidates: Sequence[str] | StrPath | None = None,
     limit: int | None = None,
     language: str | None = None,
@@ -38,8 +41,9 @@ def evaluate(
 
     The model is a vector file, gensim's KeyedVectors, a Vectors, a tuple of words and an array, "char-ngrams", or a
     NAME[@REVISION], folder or object that mteb or sentence-transformers loads. `candidates` may be a list's path.
+    `columns` says what each column of a file holds, as in `load`.
     """
-    test = _test(test)
+    test = _test(test, columns)
     method = checked_method(test, method, include_asked, controls)
     if language:
         languages.language(language)  # a mistyped code is refused before the model is read
@@ -48,6 +52,11 @@ def evaluate(
     vectors = _fixed_vectors(model, words_used(test, candidates, limit))
     if vectors is None:
         words = words_to_encode(test, method) if candidates is None else list(dict.fromkeys(candidates))
+        if limit and limit < len(words) and is_alphabetical(words):
+            raise InputError(
+                f"the candidates are alphabetical, so --limit would keep {words[0]!r} to {words[limit - 1]!r}; "
+                "leave it out, or give --candidates with counts or the commonest first"
+            )
         vectors = _encoded(model, words[:limit], words_asked(test, method))
     return score(
         test,
@@ -65,12 +74,12 @@ def evaluate(
 
 def compare(test: AnyTest | StrPath, first: Any, second: Any, method: str | None = None, **options: Any) -> Comparison:
     """Score two models as `evaluate` does, and give the first one's lead with its paired 95% interval."""
-    test = _test(test)
+    test = _test(test, options.pop("columns", None))
     return compare_results(evaluate(test, first, method, **options), evaluate(test, second, method, **options))
 
 
-def _test(test: AnyTest | StrPath) -> AnyTest:
-    return test if isinstance(test, AnyTest) else load(test)
+def _test(test: AnyTest | StrPath, columns: Columns | None) -> AnyTest:
+    return test if isinstance(test, AnyTest) else load(test, columns)
 
 
 def _fixed_vectors(model: Any, limit: int | None) -> Vectors | None:

@@ -11,14 +11,21 @@ from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.interchange import analogies, similarity
+from mteb_morph_analogy.interchange.columns import Columns
+from mteb_morph_analogy.interchange.layouts import read_layout
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.text.files import MANIFEST, StrPath
 from mteb_morph_analogy.text.hub_ids import hub_id
-from mteb_morph_analogy.text.tables import is_json, read_lines, read_table
+from mteb_morph_analogy.text.tables import read_lines
 
 
-def load(spec: StrPath) -> AnyTest:
-    """Load a bundled language, a generated or BATS folder, a Hub id, or an analogy, relatedness or synonym file."""
+def load(spec: StrPath, columns: Columns | None = None) -> AnyTest:
+    """Load a bundled language, a generated or BATS folder, a Hub id, or an analogy, relatedness or synonym file.
+
+    `columns` says what each column of a file holds, as in "a,b,c,d,section", with "-" for one to pass over.
+    """
+    if columns is not None and (bundled_folder(spec) or hub_id(spec) or _is_stored(Path(spec))):
+        raise InputError("is a generated dataset, whose columns are known; leave out --columns", spec)
     if bundled := bundled_folder(spec):
         if Path(spec, MANIFEST).exists() and not bundled.samefile(spec):
             raise InputError(
@@ -38,16 +45,14 @@ def load(spec: StrPath) -> AnyTest:
         )
     if path.name == MANIFEST:
         path = path.parent
-    if not path.is_dir():
-        return _read_file(path)
-    if (path / MANIFEST).exists() and not analogies.exported_sections(path):
+    if _is_stored(path):
         return store.read(path)
-    return analogies.read_folder(path)
+    return analogies.read_folder(path, columns) if path.is_dir() else _read_file(path, columns)
 
 
-def load_dataset(spec: StrPath) -> Dataset:
+def load_dataset(spec: StrPath, columns: Columns | None = None) -> Dataset:
     """Like `load`, where only analogies will do."""
-    test = load(spec)
+    test = load(spec, columns)
     if not isinstance(test, Dataset):
         raise InputError(f"is a test of {type(test).__name__.lower()}, but analogies are needed here", spec)
     return test
@@ -62,19 +67,18 @@ def bundled_folder(spec: StrPath) -> Path | None:
     return None
 
 
-def _read_file(path: Path) -> AnyTest:
+def _is_stored(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() and not analogies.exported_sections(folder)
+
+
+def _read_file(path: Path, columns: Columns | None) -> AnyTest:
     if not path.is_file():
         raise InputError("is a pipe or a device; save the test as a file", path)
-    start = [text for _, text in islice(read_lines(path), 20)]
-    if is_json(path, "".join(start)):
-        return similarity.read_synonym_json(path)
-    if similarity.is_numbered(start):
+    if columns is None and similarity.is_numbered([text for _, text in islice(read_lines(path), 20)]):
         return similarity.read_numbered(path)
-    table = read_table(path, analogies.COLUMN_NAMES | similarity.COLUMN_NAMES)
-    if (key := similarity.answer_column(table)) is not None:
-        return similarity.read_synonym_table(table, key)
-    if (rating := similarity.rating_column(table)) is not None:
-        return similarity.read_relatedness(table, rating)
-    if len(table.word_columns) > 4 and len(table.sample) > len(table.titles) and not analogies.word_columns(table):
-        return similarity.read_synonym_table(table, None)
-    return analogies.read_analogies(table)
+    table, layout = read_layout(path, columns)
+    if layout.kind == "relatedness":
+        return similarity.read_relatedness(table, layout)
+    if layout.kind == "synonyms":
+        return similarity.read_synonyms(table, layout)
+    return analogies.read_analogies(table, layout)

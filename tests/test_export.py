@@ -38,7 +38,11 @@ def test_exports_load_back(tmp_path, format, name):
 
 def test_pairs_and_words_are_plain(tmp_path):
     export(DATASET, "pairs", tmp_path / "pairs.tsv")
-    assert (tmp_path / "pairs.tsv").read_bytes().startswith(b"suf::s\tcat\tcats\nsuf::s\tdog\tdogs\n")
+    assert (
+        (tmp_path / "pairs.tsv")
+        .read_bytes()
+        .startswith(b"section\tsource\ttarget\trule\tgloss\tfeatures\tphenomenon\nsuf::s\tcat\tcats\t\t\t\t\n")
+    )
     export(DATASET, "words", tmp_path / "words.txt")
     assert read_word_list(tmp_path / "words.txt").words == WORDS
 
@@ -88,6 +92,7 @@ def test_bats_names_are_portable_and_a_folder_is_replaced_with_care(tmp_path):
         ("pairs", Pair("a", "and/or"), "'and/or'"),
         ("bats", Pair("#tag", "#tags"), "'#tag'"),
         ("centroid", Pair("a", "b"), "does not record its centroid"),
+        ("paradigm", Pair("a", "b"), "no paradigm questions"),
         ("words", Pair("a", "b"), "no candidates"),
         ("hub", Pair("a", "b"), "no language or candidates"),
         ("excel", Pair("a", "b"), "choose from hub"),

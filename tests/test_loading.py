@@ -144,30 +144,22 @@ def test_a_key_beside_the_questions(read, tmp_path):
     assert read(NUMBERED.format("", ""), "toefl.qst").questions == SYNONYMS
 
 
-def test_without_a_key_the_first_option_is_right(read):
-    test = read("big | large | odd | red | wet\nquick | fast | slow | dry | shy\n")
-    assert [(q.word, q.options[q.answer], len(q.options)) for q in test.questions] == [
-        ("big", "large", 4),
-        ("quick", "fast", 4),
-    ]
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("\n", "is empty"),
         ("a,b,c,d\n", "holds no questions"),
         ("cat\ndog\n", "is not a test that can be read"),
-        ("good better rough\nbetter good rougher\ngood best rough\n", "is not a test that can be read"),
+        ("good better rough\nbetter good rougher\ngood best rough\n", "could mean several things"),
         ("It was late.\nNobody came to the door at all.\nSo we left the house and walked on and on.\n", "line"),
         ("cat,dog,7\nsun,moon,\ncar,bus,3\n", "line 2: should hold two words and a rating"),
         ("New York city 7\nsun moon 2\ncar bus 3\n", "line 1: should hold two words and a rating"),
         ("cat,dog,NaN\nsun,moon,2\ncar,bus,3\n", "line 1: 'NaN' is not a number"),
-        ("cat,dog,7,1\nsun,moon,2,5\n", "add a header"),
+        ("cat,dog,7,1\nsun,moon,2,5\n", "--columns word1,word2,score,- for ratings in column 3"),
         (table("1", "2"), "could count from 0 or from 1"),
         (table("a", "e"), "line 2: the answer 'e' is none of the options"),
         (NUMBERED.format("", ""), "line 1: has no answer"),
-        ('{"item": "big", "label": 0}', "line 1: should have `item`"),
+        ('{"item": "big", "label": 0}', "line 1: is not a test"),
         ("".join(f"w{i}x\tv{i}x\n" for i in range(limits.MAX_SECTION_PAIRS + 1)), "line 5001: .*limit of 5,000 pairs"),
         ("cat 0.1 0.2 0.3 0.4\ndog 0.5 0.1 0.2 0.3\n", "is not a test that can be read"),
     ],

@@ -25,6 +25,12 @@ def saved(tmp_path):
         "word,\nno,\n,\ncafé,\nNA,\n",
         "# from the news\n1\tno\n2\tcafé\n3\tNA\n",
         "word;rank\nNA;30\nno;4\ncafé;9\n",
+        "word,frequency_rank\nNA,30\nno,4\ncafé,9\n",
+        "NA 3\nno 1\ncafé 2\n",
+        "no,1\ncafé,70\nNA,5000\n",
+        "Wort;Rang\ncafé;20\nNA;31\nno;12\n",
+        "X,no\nX,café\nX,NA\n",
+        "w1,no\nw2,café\nw3,NA\n",
         "word,pos\nno,DET\ncafé,NOUN\nNA,X\n",
     ],
 )
@@ -49,6 +55,9 @@ def test_phrases_and_signs_are_entries(saved):
         "\tthe\t1\u202f234\u202f567\t\n\tnew york\t4 500\t\n\t#\t300\t\n\tnull\t12\t\n",
         "Rank,Word,PoS,Freq,Spread\n1,the,D,1.234567e6,.9\n"
         "2,new york,N,4000,.5\n3,new york,X,500,.1\n4,#,X,300,0\n5,null,N,12,0",
+        '"word" "n"\n"1" "the" 1234567\n"2" "new york" 4500\n"3" "#" 300\n"4" "null" 12\n',
+        'word,count,note\nthe,1234567,"an\narticle"\n"new\nyork",4500,\n#,300,\nnull,12,\n',
+        "word,freq_rank,hits\nnull,4,12\nthe,1,1234567\n#,3,300\nnew york,2,4500\n",
         "1,the,1234567\n2,new york,4500\n3,#,300\n4,null,12\n",
     ],
 )
@@ -59,6 +68,7 @@ def test_frequency_lists(saved, text):
 
 def test_a_lone_quote_is_a_word(saved):
     assert read_word_list(saved('a,9\n",7\nb,5\n')).words == ["a", '"', "b"]
+    assert read_word_list(saved('"a,9\nb,7\nc",5\n')).words == ['"a', "b", 'c"']
 
 
 @pytest.mark.parametrize(
@@ -67,6 +77,13 @@ def test_a_lone_quote_is_a_word(saved):
         ("", "is empty"),
         ("word,count\n", "holds no words"),
         ("a,5\nb,n/a\nc,3\n", "line 2: 'n/a' is not a number"),
+        ("the,\nb,7\nc,3\n", "line 1: 'the' has no number"),
+        ("the\nb 7\nc 3\n", "line 1: 'the' has no number"),
+        ("the,many\nb,7\nc,3\n", "line 1: 'many' is not a number"),
+        ("the,12x\nb,7\nc,3\n", "line 1: '12x' is not a number"),
+        ("the,#N/A\nb,7\nc,3\n", "line 1: '#N/A' is not a number"),
+        ("word,length\nthe,3\nhouse,5\nwalk,4\n", "could hold counts, ranks or something else"),
+        ("".join(f"{'x' * i},{i * 37 % 100}\n" for i in range(1, 50)), "could hold counts, ranks"),
         ("a;1.5\nb;2,5\nc;3\n", "line 2: '2,5' is not written like the other numbers"),
         ("a,5\nb,1,234\nc,3\n", "line 2: has more cells"),
         ("a -5\nb -7\n", "line 1: -5 cannot be a frequency"),

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from mteb_morph_analogy.cli.columns import attach_columns
 from mteb_morph_analogy.errors import InputError
 
 COMMANDS = {
@@ -23,7 +24,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = attach_columns(list(sys.argv[1:] if argv is None else argv))
     parser = argparse.ArgumentParser(prog="morph-analogy", description="Morphological analogy benchmarks for MTEB.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

@@ -4,6 +4,7 @@ import argparse
 import json
 from dataclasses import replace
 
+from mteb_morph_analogy.cli.columns import add_columns
 from mteb_morph_analogy.cli.printing import print_table
 
 
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="UniMorph or CoNLL-U files, or tables headed `form lemma features`, `base derived affix` or `form root`",
     )
     parser.add_argument("--language", help="the language of an analogy file, so that its proclitics are known")
+    add_columns(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -25,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
     from mteb_morph_analogy.dataset.audit import audit
     from mteb_morph_analogy.loading import load_dataset
 
-    dataset = load_dataset(args.dataset)
+    dataset = load_dataset(args.dataset, args.columns)
     result = audit(replace(dataset, language=args.language or dataset.language), args.reference)
     if args.json:
         print(json.dumps(result.to_dict(), ensure_ascii=False))

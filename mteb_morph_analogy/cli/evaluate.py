@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from mteb_morph_analogy.cli.columns import add_columns
 from mteb_morph_analogy.cli.printing import print_table
 from mteb_morph_analogy.errors import InputError
 
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vectors", dest="models", action="append", type=Path, metavar="FILE", help="a word2vec, GloVe or .vec file")
     add("--method", type=str.lower, metavar="M", help="add (the default), mul, centroid, lrcos or contrast")
     add("--json", action="store_true", help="print one JSON object")
+    add_columns(parser)
     add("--candidates", metavar="FILE", help="a list of the words that may be answers")
     add("--limit", type=int, metavar="N", help="use the model's first N words (300,000 if no candidates are fixed)")
     add("--language", metavar="L", help="the language of a file, which matters for the Turkish i")
@@ -55,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
             raise InputError("is not a file; give a vector file, or an encoder with --model", model)
     from mteb_morph_analogy.evaluation import compare, evaluate
 
-    names = ("method", "candidates", "limit", "language", "case_sensitive", "include_asked", "controls")
+    names = ("method", "columns", "candidates", "limit", "language", "case_sensitive", "include_asked", "controls")
     options = {name: getattr(args, name) for name in names}
     if len(models) == 1:
         figures = evaluate(args.dataset, models[0], **options).to_dict()

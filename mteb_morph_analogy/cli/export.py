@@ -2,12 +2,16 @@
 
 import argparse
 
+from mteb_morph_analogy.cli.columns import add_columns
+
 _FORMATS = {
     "hub": "a Hub dataset folder, without the induction",
     "google": "four words a line under `: section` lines, for gensim",
     "centroid": "the same, with each section's most typical pair shown in every question",
     "bats": "a folder with a file of pairs for each section",
-    "pairs": "section, source and target, tab-separated",
+    "pairs": "a table of section, source, target, rule and the section's description",
+    "contrast": "the contrast questions, as a table to read",
+    "paradigm": "the paradigm questions, as a table to read",
     "words": "the candidate answers, a word a line",
 }
 
@@ -17,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     described = "; ".join(f"{name}: {summary}" for name, summary in _FORMATS.items())
     parser.add_argument("--format", required=True, type=str.lower, choices=_FORMATS, help=described)
     parser.add_argument("--out", required=True, metavar="PATH", help="the file or folder to write")
+    add_columns(parser)
     parser.add_argument("--overwrite", action="store_true", help="replace earlier output")
 
 
@@ -26,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     from mteb_morph_analogy.text.files import refuse_existing
 
     refuse_existing(args.out, args.overwrite)
-    dataset = load_dataset(args.dataset)
+    dataset = load_dataset(args.dataset, args.columns)
     export(dataset, args.format, args.out, args.overwrite)
     print(f"Wrote {args.out}")
     if skipped := dataset.info.get("skipped"):

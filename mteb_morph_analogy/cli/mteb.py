@@ -1,7 +1,8 @@
-"""`morph-analogy mteb`: the mteb command, and three more options for `run`."""
+"""`morph-analogy mteb`: the mteb command, and more options for `run`."""
 
 import argparse
 
+from mteb_morph_analogy.cli.columns import add_columns
 from mteb_morph_analogy.errors import InputError
 
 
@@ -16,6 +17,7 @@ def _parser() -> argparse.ArgumentParser:
         help="run the tasks of a bundled language, a generated folder, a Hub id (OWNER/NAME@REVISION), "
         "or an analogy, relatedness or synonym file",
     )
+    add_columns(ours)
     ours.add_argument("--candidates", metavar="FILE", help="the possible answers, for an encoder on an analogy file")
     ours.add_argument("--dataset-language", metavar="L", help="the language of a file")
     parser.add_argument("-t", "--tasks", nargs="+", default=[], help=argparse.SUPPRESS)
@@ -39,13 +41,13 @@ def _with_dataset_tasks(words: list[str]) -> list[str]:
     if {"-h", "--help"} & set(rest):
         _parser().print_help()
     if not ours.dataset:
-        if ours.candidates or ours.dataset_language:
-            raise InputError("--candidates and --dataset-language belong to a file; give it with --dataset")
+        if ours.candidates or ours.dataset_language or ours.columns:
+            raise InputError("--candidates, --columns and --dataset-language belong to a file; give it with --dataset")
         return words
     if ours.benchmarks:
         raise InputError("mteb runs either benchmarks or tasks; give --dataset and -b in two commands")
 
     from mteb_morph_analogy.host import tasks
 
-    made = [task for spec in ours.dataset for task in tasks(spec, ours.candidates, ours.dataset_language)]
+    made = [task for spec in ours.dataset for task in tasks(spec, ours.candidates, ours.dataset_language, ours.columns)]
     return [*rest, "--tasks", *ours.tasks, *(task.metadata.name for task in made)]

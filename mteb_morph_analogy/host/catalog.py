@@ -33,22 +33,26 @@ _FILE_TASKS = {
 
 
 def tasks(
-    spec: StrPath, candidates: StrPath | Sequence[str] | None = None, language: str | None = None
+    spec: StrPath,
+    candidates: StrPath | Sequence[str] | None = None,
+    language: str | None = None,
+    columns: str | Sequence[str] | None = None,
 ) -> list[WordTask]:
     """The mteb tasks of a bundled language, a generated folder, a Hub id, or an analogy, relatedness or synonym file.
 
     They are registered, so that their results load by name. To run an encoder on an analogy file, give the possible
     answers as `candidates`, a word list or its file. `language` is that of a file, and matters for the Turkish i.
+    `columns` says what each of its columns holds, as in `load`.
     """
     from mteb_morph_analogy.dataset import hub, store
     from mteb_morph_analogy.loading import bundled_folder, load
 
     test: AnyTest
-    if name := hub_id(spec):
+    if columns is None and (name := hub_id(spec)):
         folder = hub.download(name)
         test, source = store.read(folder), {"path": name.partition("@")[0], "revision": folder.name}
     else:
-        test, source = load(spec), {"path": str(Path(spec).resolve())}
+        test, source = load(spec, columns), {"path": str(Path(spec).resolve())}
     if not (isinstance(test, Dataset) and "content_hash" in test.info):
         return _file_tasks(test, source["path"], candidates, language)
     if candidates is not None or language is not None:

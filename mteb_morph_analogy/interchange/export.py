@@ -11,9 +11,10 @@ import regex
 
 from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset import store
-from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
+from mteb_morph_analogy.dataset.model import Dataset, Description, Pair, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import MANIFEST, StrPath, create_bytes, write_whole
+from mteb_morph_analogy.text.spreadsheets import write_table
 
 # What would be read back as something else. A line that begins with # or : is a comment or a heading.
 _BREAKS_LINE = re.compile(r"[\t\r\n]")
@@ -23,7 +24,7 @@ _BREAKS_QUESTION = re.compile(r"\s|^[#:]")
 
 
 def export(dataset: Dataset, format: str, path: StrPath, overwrite: bool = False) -> None:
-    """Write `hub`, `bats` (folders), `google`, `centroid`, `pairs` or `words` (files)."""
+    """Write `hub`, `bats` (folders), `google`, `centroid`, `pairs`, `contrast`, `paradigm` or `words`."""
     if format not in _WRITERS:
         raise InputError(f"{format!r} is not an export format; choose from {', '.join(_WRITERS)}")
     with write_whole(path, overwrite) as draft:
@@ -63,15 +64,49 @@ def _from_most_typical(section: Section) -> Indices:
     return np.array([(shown, asked) for asked in range(len(section.pairs)) if asked != shown], np.intp)
 
 
+def _answers(pair: Pair) -> str:
+    return "/".join(_checked(word, _BREAKS_TARGET) for word in (pair.target, *pair.alternatives))
+
+
 def _pair_line(pair: Pair) -> str:
-    answers = (_checked(word, _BREAKS_TARGET) for word in (pair.target, *pair.alternatives))
-    return f"{_checked(pair.source, _BREAKS_SOURCE)}\t{'/'.join(answers)}"
+    return f"{_checked(pair.source, _BREAKS_SOURCE)}\t{_answers(pair)}"
 
 
 def _write_pairs(dataset: Dataset, path: Path) -> None:
-    _write_lines(
-        path, (f"{_checked(s.name, _BREAKS_SOURCE)}\t{_pair_line(p)}" for s in dataset.sections for p in s.pairs)
+    rows = (
+        (section.name, _checked(pair.source, _BREAKS_LINE), _answers(pair), rule, *_described(dataset, section.name))
+        for section in dataset.sections
+        for pair, rule in zip(section.pairs, section.pair_rules, strict=True)
     )
+    write_table(path, ("section", "source", "target", "rule", *Description._fields), rows)
+
+
+def _write_contrasts(dataset: Dataset, path: Path) -> None:
+    def spelt(pair: Pair) -> str:
+        return f"{pair.source} : {pair.target}"
+
+    asked = [(q.section, spelt(q.shown), list(map(spelt, q.options)), q.answer) for q in dataset.contrasts]
+    _write_choices(dataset, "contrast", asked, path)
+
+
+def _write_paradigms(dataset: Dataset, path: Path) -> None:
+    asked = [(q.section, f"{q.a} : {q.b} :: {q.c} : ?", list(q.options), q.answer) for q in dataset.paradigms]
+    _write_choices(dataset, "paradigm", asked, path)
+
+
+def _write_choices(dataset: Dataset, kind: str, asked: list[tuple[str, str, list[str], int]], path: Path) -> None:
+    """To be read by people, so the right option has a column of its own."""
+    if not asked:
+        raise InputError(f"{dataset.name} has no {kind} questions; export another format")
+    rows = (
+        (name, shown, options[right], " / ".join(options[:right] + options[right + 1 :]), *_described(dataset, name))
+        for name, shown, options, right in asked
+    )
+    write_table(path, ("section", "question", "right", "wrong", *Description._fields), rows)
+
+
+def _described(dataset: Dataset, section: str) -> Description:
+    return dataset.descriptions.get(section, Description())
 
 
 def _write_words(dataset: Dataset, path: Path) -> None:
@@ -100,5 +135,7 @@ _WRITERS: dict[str, Callable[[Dataset, Path], object]] = {
     "centroid": lambda dataset, path: _write_lines(path, _question_lines(dataset, _from_most_typical)),
     "bats": _write_bats,
     "pairs": _write_pairs,
+    "contrast": _write_contrasts,
+    "paradigm": _write_paradigms,
     "words": _write_words,
 }

@@ -1,11 +1,10 @@
 """Rows of text as people type them and spreadsheets save them: the one reader of delimited files and JSON Lines."""
 
-import csv
 import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice, pairwise
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.text.cells import PROPORTION, find_separator, is_number, join_quoted, split
 from mteb_morph_analogy.text.files import StrPath, open_text
 
 _SAMPLE = 1000
@@ -22,11 +22,10 @@ _LONGEST_LINE = 100_000
 # Direction marks, byte-order marks, zero-width spaces and DOS's end-of-file mark. Joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\x1a\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _NOTE = re.compile(r'[\s,;"]*[#:]')
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?%?")
-_NOTATIONS = {
-    ".": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:[eE][-+]?\d+)?"),
-    ",": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:[eE][-+]?\d+)?"),
-}
+_IDENTIFIER = re.compile(r"\D*\d[\w.:-]*")
+_NO_FIGURE = ("", "na", "nan", "null", "none", "nil", "unknown", "missing", "error", "tbd")
+LIST_MARK = "\x1f"
+"""Between the members of a JSON list, in the cell that holds it."""
 
 
 class Row(NamedTuple):
@@ -47,7 +46,7 @@ class Table:
 
     path: StrPath
     separator: str
-    """A space stands for any run of spaces and tabs."""
+    """A space stands for any run of spaces and tabs. Empty for JSON Lines."""
     width: int
     header: list[str]
     """Column names in lower case, letters and digits only. Empty if the file has none."""
@@ -56,6 +55,8 @@ class Table:
     sample: list[Row]
     """The first rows, without notes."""
     rows: Iterator[Row]
+    has_headings: bool = False
+    """A line such as `: past` stands above the first row."""
 
     def column(self, names: Iterable[str]) -> int | None:
         """The column with the first of these names that the header has."""
@@ -80,60 +81,88 @@ class Table:
         values = [int(value) for value in self.values(column) if value.isdecimal() and len(value) < 19]
         return 2 * sum(b - a == 1 for a, b in pairwise(values)) >= max(len(self.sample) - 1, 1)
 
+    def identifies_rows(self, column: int) -> bool:
+        """Whether a column holds row numbers, or codes such as q17 that the next column does not resemble."""
+        if column in self.number_columns:
+            return self.numbers_rows(column)
+        codes = {value for value in self.values(column) if _IDENTIFIER.fullmatch(value)}
+        beside = self.values(column + 1) if column + 1 in self.word_columns else []
+        is_word = not beside or 2 * sum(bool(_IDENTIFIER.fullmatch(value)) for value in beside) > len(beside)
+        return len(codes) >= max(len(self.sample) - 1, 1) and not is_word
+
     def word(self, text: str, line: int) -> str:
         if len(text) > limits.MAX_WORD_LENGTH:
             raise InputError(f"has a word of over {limits.MAX_WORD_LENGTH:,} characters; remove it", self.path, line)
+        if LIST_MARK in text:
+            raise InputError("has a list where one word belongs; give each word a field of its own", self.path, line)
         return text
 
-    def numbers(self, cells: Sequence[str], lines: Sequence[int], whole: bool = False) -> list[float]:
-        """A column's values, all in one notation: 1,234.5 or 1.234,5.
-
-        If every cell reads both ways, as 1,234 does, its mark groups thousands only where `whole` numbers are expected.
-        """
-        if all(map(str.isdecimal, cells)):
-            return list(map(float, cells))
-        plain = [re.sub(r"['’\s%]", "", cell).replace("−", "-") for cell in cells]
-        misfits = {
-            mark: next((i for i, cell in enumerate(plain) if not (is_number(cell) and pattern.fullmatch(cell))), None)
-            for mark, pattern in _NOTATIONS.items()
-        }
-        if None not in misfits.values():
-            at = max(i or 0 for i in misfits.values())
-            problem = "is not written like the other numbers" if is_number(cells[at]) else "is not a number"
-            raise InputError(f"{cells[at]!r} {problem}; correct it or remove the row", self.path, lines[at])
-        marks = [mark for mark, misfit in misfits.items() if misfit is None]
-        mark = min(marks, key=lambda mark: any(mark in cell for cell in plain) == whole)
-        return [float(cell.replace("," if mark == "." else ".", "").replace(",", ".")) for cell in plain]
+    def refuse_row_without_figure(self) -> None:
+        """In a table of words and figures, what looks like a title may be a first row whose figure is missing."""
+        if self.header or not (self.titles and self.sample):
+            return
+        title = self.titles[-1]
+        like_a_row = title.text.islower() or len(title.text.split()) == self.width - 1
+        if like_a_row and title.line + 1 == self.sample[0].line:
+            message = f"{title.text!r} has no number beside it; add one, or put # before it if it is a title"
+            raise InputError(message, self.path, title.line)
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMERIC.fullmatch(cell))
+def read_table(path: StrPath, names: Collection[str], has_header: bool | None = None) -> Table:
+    """Read cells separated by tabs, semicolons, commas, bars or spaces.
 
-
-def read_table(path: StrPath, names: Collection[str]) -> Table:
-    """Read cells separated by tabs, semicolons, commas, bars or spaces. `names` are those that a header may have."""
+    `names` are those that a header may have, by which it is found unless `has_header` says.
+    """
     lines = read_lines(path)
     head = list(islice(lines, _SAMPLE))
     if not head:
         raise InputError("is empty; check that it was saved", path)
     if re.fullmatch(r'"?sep=.?"?\s*', head[0][1]):
         del head[0]
-    separator = _separator([text for _, text in head if not _NOTE.match(text)] or [text for _, text in head])
+    separator = find_separator([text for _, text in head if not _NOTE.match(text)] or [text for _, text in head])
+    if separator not in (" ", PROPORTION):
+        cells_in_a_line = _commonest(text.count(separator) + 1 for _, text in head if not _NOTE.match(text))
+        lines = join_quoted(chain(head, lines), separator, cells_in_a_line)
+        head = list(islice(lines, _SAMPLE))
     top = list(_rows(head, separator, 0))
     width = _commonest(len(row.cells) for row in top if not row.is_note)
-    start, header = _find_start(top, width, separator, names)
-    if header:
-        width = len(header.cells) if separator == " " and len(header.cells) < width else max(width, len(header.cells))
+    start, header = _find_start(top, width, separator, names, has_header)
+    labels = _names(header) if header else []
+    if header and len(labels) == width - 1 and all(row.cells[0].isdecimal() for row in top[start:]):
+        labels.insert(0, "")  # R leaves the row numbers without a name
+    elif header:
+        width = len(labels) if separator == " " and len(labels) < width else max(width, len(labels))
 
     first = top[start].line if start < len(top) else float("inf")
     titles = [row for row in top[:start] if not row.is_note and row is not header]
     kept = [(line, text) for line, text in head if line >= first or _NOTE.match(text)]
     sample = [row for row in _rows(kept, separator, width) if not row.is_note]
     rows = _rows(chain(kept, lines), separator, width)
-    if header:  # joined files repeat it
+    if header and width > 1:  # joined files repeat it
         repeated = header.cells + [""] * (width - len(header.cells))
-        rows = (row for row in rows if row.cells != repeated or width == 1)
-    return Table(path, separator, width, _names(header) if header else [], titles, sample, rows)
+        rows = (row for row in rows if row.cells != repeated)
+    has_headings = any(row.is_note and row.text.startswith(":") for row in top[:start])
+    return Table(path, separator, width, labels, titles, sample, rows, has_headings)
+
+
+def read_json_table(path: StrPath) -> Table:
+    """JSON Lines as a table, whose header is the keys. Nested objects are passed over."""
+    objects = json_rows(read_lines(path), path)
+    head = list(islice(objects, _SAMPLE))
+    keys = list(dict.fromkeys(key for _, fields in head for key in fields))
+    rows = (Row(line, [_json_cell(fields.get(key)) for key in keys], False) for line, fields in chain(head, objects))
+    sample = list(islice(rows, len(head)))
+    return Table(path, "", len(keys), [plain_name(key) for key in keys], [], sample, chain(sample, rows))
+
+
+def _json_cell(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(member, str) for member in value):
+        return LIST_MARK.join(map(_json_cell, value))
+    return "" if value is None or isinstance(value, list | dict) else _clean(str(value)).strip()
+
+
+def _clean(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
@@ -145,45 +174,18 @@ def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
             if len(line) == _LONGEST_LINE:
                 raise InputError(f"has {_LONGEST_LINE:,} characters or more; put one entry on a line", path, number)
             if not line.isascii():
-                line = unicodedata.normalize("NFC", _INVISIBLE.sub("", line))
+                line = _clean(line)
             if line.strip(" \t\n\x1a"):
                 yield number, line.rstrip("\n")
 
 
-def _separator(lines: list[str]) -> str:
-    """Tabs if most lines have them, or else what cuts most lines into the same number of cells."""
-    if 2 * sum("\t" in line for line in lines) > len(lines):
-        return "\t"
-    lines = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in lines]
-
-    def regularity(separator: str) -> float:
-        widths = Counter(len(_split(line, separator)) for line in lines)
-        regular = max((count for width, count in widths.items() if width > 1), default=0)
-        if separator == " ":
-            return 0.8 * regular  # also found after commas and inside phrases
-        return regular if 2 * widths[1] < len(lines) else -1
-
-    return max(" ;,|", key=regularity)
-
-
-def _split(line: str, separator: str) -> list[str]:
-    if '"' not in line:
-        cells = line.replace("\t", " ").split(" ") if separator == " " else line.split(separator)
-    elif separator == "\t":  # a lone quote is a word in treebanks and frequency lists
-        cells = [re.sub(r'^\s*"(.*)"\s*$', lambda m: m[1].replace('""', '"'), cell) for cell in line.split("\t")]
-    else:
-        try:
-            cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            cells = line.split(separator)
-    cells = [cell.strip() for cell in cells]
-    return [cell for cell in cells if cell] if separator == " " else cells
-
-
 def _rows(lines: Iterable[tuple[int, str]], separator: str, width: int) -> Iterator[Row]:
     for number, line in lines:
-        cells = _split(line, separator)
-        is_note = _NOTE.match(line) is not None
+        cells = split(line, separator)
+        is_note = not line[0].isalnum() and _NOTE.match(line) is not None
+        if len(cells) == width and cells and cells[-1]:
+            yield Row(number, cells, is_note)
+            continue
         if len(cells) < width and not is_note and (separator == " " or (separator == "\t" and len(cells) == 1)):
             typed = line.split()  # spaces in place of tabs, or non-breaking spaces in place of either
             cells = typed if len(typed) == width else cells
@@ -198,8 +200,13 @@ def _commonest(widths: Iterable[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=1)
 
 
+def plain_name(cell: str) -> str:
+    """A column's name in lower case, letters and digits only."""
+    return re.sub(r"[\W_]", "", cell.lower())
+
+
 def _names(row: Row) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
+    return [plain_name(cell) for cell in row.cells]
 
 
 def _number_columns(rows: list[Row], width: int) -> list[int]:
@@ -207,7 +214,9 @@ def _number_columns(rows: list[Row], width: int) -> list[int]:
     return [i for i, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)]
 
 
-def _find_start(top: list[Row], width: int, separator: str, names: Collection[str]) -> tuple[int, Row | None]:
+def _find_start(
+    top: list[Row], width: int, separator: str, names: Collection[str], has_header: bool | None
+) -> tuple[int, Row | None]:
     """The position of the first row of data, and the header above it."""
     filled = _commonest(sum(map(bool, row.cells)) for row in top if not row.is_note)
 
@@ -218,15 +227,18 @@ def _find_start(top: list[Row], width: int, separator: str, names: Collection[st
         return width in (len(cells), len(" ".join(cells).split())) or (has_phrase and bool(_number_columns(top, width)))
 
     first = next((i for i, row in enumerate(top) if not row.is_note and is_full(row.cells)), 0)
+    if has_header is False:
+        return first, None
     numeric = _number_columns([row for row in top[first + 1 :] if not row.is_note], width)
     # Further down a list of words or pairs, a row that reads like a header is data.
     for i, row in enumerate(top[: first + (10 if numeric or filled > 2 else 1)]):
-        in_line = len(row.cells) == width or (separator != " " and not row.is_note)
+        lacks_first_name = len(row.cells) == width - 1 > 1 and numeric[:1] == [0]
+        in_line = len(row.cells) == width or ((separator != " " or lacks_first_name) and not row.is_note)
         has_figure = any(is_number(row.cells[column]) for column in numeric[:1] if column < len(row.cells))
         in_section = filled > 2 and row.cells[0] and sum(other.cells[0] == row.cells[0] for other in top[:12]) > 2
         if in_line and not (has_figure or in_section) and _names_columns(row, names if filled > 1 else ()):
             return i + 1, row
-    if top and _labels_columns(top[first], width, numeric):
+    if top and (has_header or _labels_columns(top[first], width, numeric, names)):
         return first + 1, top[first]
     return first, None
 
@@ -239,13 +251,19 @@ def _names_columns(row: Row, names: Collection[str]) -> bool:
     return known > 2 or (known == 2 and len(found) < 4)
 
 
-def _labels_columns(row: Row, width: int, numeric: list[int]) -> bool:
-    """A header in any language has a word above a column of numbers, or numbers one word: Wort 1, Wort 2."""
+def _labels_columns(row: Row, width: int, numeric: list[int], names: Collection[str]) -> bool:
+    """A header in any language numbers one word (Wort 1, Wort 2), or has a label above a column of numbers.
+
+    A small unknown word there is no label: `the,many` is a row with a bad count.
+    """
     labels = _names(row)
-    in_line = len(labels) == width or (len(labels) > width and not is_number(row.cells[-1]))
-    above_numbers = {labels[i] for i in numeric if in_line and not is_number(row.cells[i])}
-    numbered = [f"{labels[0][:-1]}{i}" for i in range(1, len(labels) + 1)]
-    return bool(above_numbers - {"", "na", "nan", "null", "none"}) or (width > 1 and labels == numbered)
+    if width > 1 and labels == [f"{labels[0][:-1]}{i}" for i in range(1, len(labels) + 1)]:
+        return True
+    if not (len(labels) == width or (len(labels) > width and not is_number(row.cells[-1]))):
+        return False
+    above_numbers = [row.cells[i] for i in numeric if row.cells[i][:1].isalpha() and labels[i] not in _NO_FIGURE]
+    has_known_name = any(label in names or re.search(r"\D\d$", label) for label in labels)
+    return any(has_known_name or not (cell.isalpha() and cell.islower()) for cell in above_numbers)
 
 
 def is_json(path: StrPath, start: str) -> bool:

@@ -13,14 +13,20 @@ from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import normalize
 from mteb_morph_analogy.text import conllu
+from mteb_morph_analogy.text.cells import is_number, read_numbers
 from mteb_morph_analogy.text.files import StrPath
-from mteb_morph_analogy.text.tables import Row, Table, is_number, read_table
+from mteb_morph_analogy.text.tables import Row, Table, read_table
 from mteb_morph_analogy.vectors.order import is_alphabetical
 
-_WORD = ("word", "words", "form", "wordform", "token", "term", "lemma")
+_WORD = ("word", "words", "form", "wordform", "token", "term", "lemma", "wort", "mot", "palabra", "parola", "слово")
 _COUNT = ("count", "counts", "frequency", "freq", "freqcount", "occurrences")
-_RANK = ("rank", "id", "index", "no")
+_ROW_NUMBER = ("id", "index", "no")
 _TAG = ("tag", "tags", "upos", "pos", "partofspeech", "postag", "features")
+_NAMES = (*_WORD, *_COUNT, *_ROW_NUMBER, *_TAG, "rank", "n")
+_RANK_NAME = re.compile("rank|rang(?!e)|ранг|position|order|place|platz|sıra")
+_COUNT_NAME = re.compile("count|fr[eé][qck]|occur|häufig|anzahl|частот|zipf|million|^n$|^cnt$")
+_LOWEST = 20
+"""How many of a column's lowest figures are compared. Counts that go down to 1 are full of ties, and ranks are not."""
 
 
 class WordList(NamedTuple):
@@ -38,10 +44,11 @@ class WordList(NamedTuple):
 
 def read_word_list(path: StrPath) -> WordList:
     """Read a word a line, or a table of words and counts. The counts of a word that is listed twice add up."""
-    table = read_table(path, _WORD + _COUNT + _RANK + _TAG)
+    table = read_table(path, _NAMES)
     column = _word_column(table)
-    counted = _count_column(table, column)
-    ordered = table.column(["rank"]) if counted is None else counted
+    ordered = _figure_column(table, column)
+    if ordered is not None:
+        table.refuse_row_without_figure()
     words, figures, lines = [], [], []
     for row, word in _entries(table, column, ordered):
         words.append(table.word(word, row.line))
@@ -52,8 +59,8 @@ def read_word_list(path: StrPath) -> WordList:
     if ordered is None:
         return WordList(list(dict.fromkeys(words)), None)
 
-    numbers = table.numbers(figures, lines, whole=True)
-    if counted is None:
+    numbers = read_numbers(figures, lines, path, whole=True)
+    if _are_ranks(numbers, table, ordered):
         return WordList(list(dict.fromkeys(words[i] for i in np.argsort(numbers, kind="stable"))), None)
     if len(words) > 2 and words[-1].lower() in ("total", "sum") and np.isclose(2 * numbers[-1], sum(numbers)):
         del words[-1], numbers[-1], lines[-1]
@@ -67,24 +74,60 @@ def read_word_list(path: StrPath) -> WordList:
 
 
 def _word_column(table: Table) -> int:
-    if not table.sample or not (columns := table.word_columns):
+    """The one that the header names, or else the first that holds neither codes nor a few tags."""
+    if not table.sample or not table.word_columns:
         raise InputError("holds no words; put one on each line", table.path)
-    named = table.column(_WORD)
-    return columns[0] if named is None else named
+    if (named := table.column(_WORD)) is not None:
+        return named
+    variety = {i: len(set(table.values(i))) for i in table.word_columns if not table.identifies_rows(i)}
+    return next(i for i in variety if 2 * variety[i] > max(variety.values()))
 
 
-def _count_column(table: Table, words: int) -> int | None:
+def _figure_column(table: Table, words: int) -> int | None:
+    """The column of counts, or failing that of ranks."""
     if (named := table.column(_COUNT)) is not None:
         return named
-    ranks = [i for i, name in enumerate(table.header) if name in _RANK]
-    columns = [i for i in table.number_columns if i not in (words, *ranks) and not table.numbers_rows(i)]
+    ranks = [i for i, name in enumerate(table.header) if _RANK_NAME.search(name) and i in table.number_columns]
+    passed_over = [words, *ranks, *(i for i, name in enumerate(table.header) if name in _ROW_NUMBER)]
+    columns = [i for i in table.number_columns if i not in passed_over and not _only_numbers_rows(table, i)]
     if len(columns) > 1:
         raise InputError(
             f"has {len(columns)} columns of numbers; add a header that calls one `count` and the words `word`",
             table.path,
             table.sample[0].line,
         )
-    return columns[0] if columns else None
+    return next(iter(columns + ranks), None)
+
+
+def _only_numbers_rows(table: Table, column: int) -> bool:
+    """Numbers that count up, but have a few rows out of place, are ranks if the table has no others."""
+    values = [int(value) for value in table.values(column) if value.isdecimal() and len(value) < 19]
+    out_of_place = values != sorted(values) and len(set(values)) == len(values)
+    return table.numbers_rows(column) and not (out_of_place and len(table.number_columns) == 1)
+
+
+def _are_ranks(numbers: list[float], table: Table, column: int) -> bool:
+    """Whether a low figure means a common word. The column's name says so, or else its figures do."""
+    name = "".join(table.header[column : column + 1])
+    if _RANK_NAME.search(name):
+        return True
+    steps = np.diff(numbers)
+    if _COUNT_NAME.search(name) or np.all(steps <= 0):
+        return False
+    lowest = np.sort(numbers)[:_LOWEST]
+    starts_like_ranks = lowest[0] in (0, 1, 2, 3) and len(set(lowest.round())) >= 0.8 * len(lowest)
+    has_few_gaps = max(numbers) <= 1.5 * len(numbers)
+    if starts_like_ranks and (has_few_gaps or (lowest[0] == 1 and np.all(steps > 0))):
+        return True
+    too_even_for_counts = bool(name) and max(numbers) < 10 * np.median(numbers)
+    if too_even_for_counts or (starts_like_ranks and len(numbers) >= _LOWEST):
+        raise InputError(
+            f"column {column + 1} could hold counts, ranks or something else; call it `count` or `rank` in a header, "
+            "or remove it",
+            table.path,
+            table.sample[0].line,
+        )
+    return False
 
 
 def _overhang(table: Table, row: Row, words: int, column: int) -> int:
@@ -119,7 +162,7 @@ def _entries(table: Table, column: int, figures: int | None) -> Iterator[tuple[R
 
 def read_tags(path: StrPath) -> dict[str, set[str]]:
     """Each word's tags, from a table of words and tags or from a CoNLL-U file's UPOS column."""
-    table = read_table(path, _WORD + _COUNT + _RANK + _TAG)
+    table = read_table(path, _NAMES)
     tags: dict[str, set[str]] = defaultdict(set)
     if conllu.is_conllu(table):
         for token in conllu.tokens(table):
