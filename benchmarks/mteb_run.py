@@ -12,8 +12,9 @@ import sys
 import tempfile
 import time
 
+from mteb_morph_analogy.dataset.kinds import kinds_in
 from mteb_morph_analogy.dataset.manifest import BUNDLED, read_manifest, table_file
-from mteb_morph_analogy.dataset.task_names import bundled_name, variants
+from mteb_morph_analogy.dataset.task_names import bundled_name
 
 WITHOUT_HOOK = os.environ | {"MORPH_ANALOGY_HOOK": "0"}
 
@@ -53,7 +54,7 @@ def main():
 
     folder = BUNDLED / args.language
     manifest = read_manifest(folder)
-    names = [bundled_name(variant, manifest) for variant in variants(manifest)]
+    names = [bundled_name(kind, manifest) for kind in kinds_in(manifest)]
     with tempfile.TemporaryDirectory() as results:
         ours = timed(["-m", "mteb", "run", "-m", args.model, "-t", *names, "--output-folder", results], os.environ)
     plain = timed(["-c", ENCODE, args.model, folder / table_file("vocabulary")], WITHOUT_HOOK)

@@ -9,6 +9,9 @@ import regex
 
 from mteb_morph_analogy.errors import InputError
 
+THESIS_LANGUAGES = ("ara", "deu", "eng", "fra", "heb", "spa")
+"""The six languages of Sakakini's thesis."""
+
 # Letters with their combining marks; Persian and the Indic scripts also write joiners inside words.
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:[\u200c\u200d][\p{L}\p{M}]++)*+")
 

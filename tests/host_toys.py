@@ -1,11 +1,12 @@
 """Small datasets and models for the tests of tasks and of the Hub."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
 from mteb_morph_analogy.dataset import store
-from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, Section
+from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, ParadigmQuestion, Section
 
 STEMS = ["walk", "jump", "play", "cook", "paint", "clean", "null", "nan"]
 FILLERS = [f"{first}{second}" for first in ("sun", "rain", "snow", "wind", "sea") for second in STEMS]
@@ -19,6 +20,16 @@ def toy_dataset(endings=("s", "ed"), contrasts=True, language="eng", **info):
     questions = [Contrast(sections[0].rule, pairs[i], tuple(pairs[i + 1 : i + 5]), i) for i in range(3)]
     counts = np.arange(len(words), 0, -1.0)
     return Dataset("toy", sections, language, words, counts, {"contrast": questions} if contrasts else {}, info)
+
+
+def with_paradigms(dataset):
+    """Twins that offer a stem's two forms, and show the next stem in each relation."""
+    questions = [
+        ParadigmQuestion(section.name, *section.pairs[i - 1][:2], stem, (f"{stem}s", f"{stem}ed"), answer)
+        for i, stem in enumerate(STEMS)
+        for answer, section in enumerate(dataset.sections)
+    ]
+    return replace(dataset, choices={**dataset.choices, "paradigm": questions})
 
 
 def save_toy(folder, **options):

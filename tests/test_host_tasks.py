@@ -1,5 +1,4 @@
 import json
-import random
 import re
 import weakref
 
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 from gensim.models import KeyedVectors
-from host_toys import BUNDLED, naive_accuracy, save_toy, toy_dataset, toy_vector
+from host_toys import naive_accuracy, save_toy, toy_dataset, toy_vector
 from mteb.models import CompressionWrapper, ModelMeta
 from mteb.models.abs_encoder import AbsEncoder
 from mteb.models.model_implementations import MODEL_REGISTRY
@@ -290,25 +289,6 @@ def test_files_become_tasks(tmp_path):
     assert len({host.tasks(tmp_path / "analogies.txt", words)[0].metadata.name for words in lists}) == 3
     with pytest.raises(InputError, match="--candidates"):
         run(Toy(), host.tasks(tmp_path / "analogies.txt"))
-
-
-def test_bundled_tasks_and_benchmarks_follow_the_data(tmp_path, monkeypatch):
-    monkeypatch.setattr(manifest, "BUNDLED", tmp_path)
-    monkeypatch.setattr(catalog.importlib.import_module("mteb.get_tasks"), "_TASKS_REGISTRY", {})
-    save_toy(tmp_path / "eng", **BUNDLED | {"task_version": 2})
-    save_toy(tmp_path / "heb", language="heb", contrasts=False, **BUNDLED)
-    save_toy(tmp_path / "pol", language="pol", **BUNDLED)
-    state = random.getstate()
-    made = [task for code in manifest.bundled_languages() for task in catalog.bundled_tasks(code)]
-    assert random.getstate() == state
-    six = ["MorphAnalogyEng.v2", "MorphAnalogyCentroidEng.v2", "MorphAnalogyHeb", "MorphAnalogyCentroidHeb"]
-    assert {b.name: [task.metadata.name for task in b] for b in catalog.bundled_benchmarks(made)} == {
-        "MorphAnalogy(v1)": six,
-        "MorphContrast(v1)": ["MorphContrastEng.v2"],
-        "MorphAnalogy(Multilingual, v1)": [*six, "MorphAnalogyPol", "MorphAnalogyCentroidPol"],
-    }
-    assert [task.metadata.n_samples["test"] for task in made[:3]] == [2 * 8 * 7, 16, 3]
-    assert all(task.metadata.is_filled() for task in made)
 
 
 @pytest.mark.parametrize("code", manifest.bundled_languages())

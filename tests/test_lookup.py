@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
+from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.scoring import score
 from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
@@ -77,5 +78,5 @@ def test_a_generated_dataset_finds_its_candidates_anywhere_in_the_file_and_has_n
     result = score(Dataset("d", sections, "deu", ["Haus", "Häuser", "Baum", "Bäume", "Maus", "Mäuse"]), vectors)
     assert (result.correct, result.covered, result.questions, result.candidates) == (2, 2, 6, 5)
 
-    foreign = score(Dataset("d", sections), vectors)
-    assert (foreign.covered, foreign.candidates) == (0, 300_000)
+    with pytest.raises(InputError, match="no score"):  # an analogy file gets only the first 300,000 words
+        score(Dataset("d", sections), vectors)

@@ -13,7 +13,7 @@ from scoring_oracle import random_case
 from sklearn.metrics import roc_auc_score
 
 from mteb_morph_analogy.arrays import unit
-from mteb_morph_analogy.dataset.model import Contrast, Dataset, Pair, Relatedness, Section, SynonymQuestion, Synonyms
+from mteb_morph_analogy.dataset.model import Dataset, Pair, Relatedness, Section
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring import compare_results, score
@@ -69,7 +69,8 @@ def test_bands_run_from_rare_to_common_whether_by_count_or_by_rank(method):
 
 def test_one_pair_can_only_be_answered_if_it_leaks_into_the_centroid():
     case = planted(5.0, pairs=1)
-    assert score(*case, "centroid").covered == 0
+    with pytest.raises(InputError, match="no section has two pairs"):
+        score(*case, "centroid")
     assert score(*case, "centroid", include_asked=True).accuracy == 1
 
 
@@ -87,53 +88,6 @@ def test_offset_measures_agree_with_their_definitions(noise):
     result = score(dataset, vectors)
     assert result.offset_concentration == pytest.approx(np.mean(true), abs=1e-5)
     assert result.pairing_consistency == pytest.approx(np.mean(areas), abs=0.015)
-
-
-def contrast_case(seed=0):
-    random = np.random.default_rng(seed)
-    words = [f"w{i}" for i in range(80)]
-    pairs = [Pair(*words[i : i + 2]) for i in range(0, 80, 2)]
-    drawn = [[pairs[i] for i in random.permutation(40)[:5]] for _ in range(100)]
-    questions = [Contrast(f"rule {i % 2}", own[0], tuple(own[1:]), i % 4) for i, own in enumerate(drawn)]
-    matrix = random.normal(size=(80, 8)) * random.uniform(0.1, 10, size=(80, 1))
-    return Dataset("contrasts", [], "eng", words, np.ones(80), {"contrast": questions}), Vectors(words, matrix)
-
-
-def test_contrasts_are_picked_by_the_offsets_of_unit_vectors():
-    dataset, vectors = contrast_case()
-    vector = dict(zip(vectors.words[:-1], unit(vectors.matrix), strict=False))
-    right = covered = 0
-    for question in dataset.contrasts:
-        if all(pair.target in vector for pair in (question.shown, *question.options)):
-            shown, *options = (vector[p.target] - vector[p.source] for p in (question.shown, *question.options))
-            right += np.argmax([shown @ option / np.linalg.norm(option) for option in options]) == question.answer
-            covered += 1
-    result = score(dataset, vectors.take(range(79)), "contrast")
-    assert (result.correct, result.covered, result.accuracy, result.chance) == (right, covered, right / 100, 0.25)
-    assert covered < 100
-    assert [section.name for section in result.sections] == ["rule 0", "rule 1"]
-
-
-def test_tied_contrast_options_share_the_credit():
-    dataset, vectors = contrast_case()
-    noisy_constant = 1 + 1e-7 * np.random.default_rng(0).normal(size=(80, 8))
-    assert score(dataset, Vectors(vectors.words, noisy_constant), "contrast").accuracy == 0.25
-    options = (Pair("w2", "w3"), Pair("w4", "w5"), Pair("w6", "w7"), Pair("w8", "w9"))
-    one = replace(dataset, choices={"contrast": [Contrast("rule", Pair("w0", "w1"), options, 1)]})
-    assert score(one, Vectors(vectors.words[:10], np.eye(3)[[0, 1, 0, 1, 0, 1, 0, 2, 1, 0]]), "contrast").correct == 0.5
-
-
-def test_synonyms():
-    vectors = Vectors(["big", "large", "huge", "small", "red"], [[1, 0], [1, 0.1], [2, 0.2], [-1, 0], [0, 1]])
-    questions = [
-        SynonymQuestion("Big", ("small", "LARGE", "red"), 1),
-        SynonymQuestion("big", ("large", "huge", "red"), 0),
-        SynonymQuestion("big", ("large", "unknown", "red"), 0),
-        SynonymQuestion("small", ("big", "red"), 0),
-    ]
-    result = score(Synonyms("test", questions), vectors, predictions=True)
-    assert (result.method, result.correct, result.covered, result.accuracy) == ("synonyms", 1, 3, 0.25)
-    assert result.predictions == {"test": ["LARGE", "huge", None, "red"]}
 
 
 def relatedness_case(noise):
@@ -154,11 +108,10 @@ def test_relatedness_agrees_with_scipy_on_the_covered_pairs():
     assert result.interval[0] < result.spearman < result.interval[1]
 
 
-@pytest.mark.parametrize("value", [0, 1])
-def test_a_constant_or_empty_model_has_no_correlation(value):
+def test_a_constant_model_has_no_correlation():
     test, vectors, _ = relatedness_case(0)
-    result = score(test, Vectors(vectors.words, value * (1 + 1e-7 * vectors.matrix)))
-    assert (result.spearman, result.pearson, result.coverage) == (0, 0, value)
+    result = score(test, Vectors(vectors.words, 1 + 1e-7 * vectors.matrix))
+    assert (result.spearman, result.pearson, result.coverage) == (0, 0, 1)
 
 
 @pytest.mark.parametrize("case", [planted, relatedness_case])

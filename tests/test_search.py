@@ -7,6 +7,7 @@ import pytest
 from scoring_oracle import Oracle, random_case
 
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
+from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring import grid, score, search
 from mteb_morph_analogy.vectors.model import Vectors
 
@@ -103,8 +104,8 @@ def test_a_constant_model_scores_nothing(method, noise):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("value", [0, np.nan])
 def test_a_model_without_a_usable_vector_covers_nothing(method, value):
-    result = score(*numbered(np.full((8, 4), value), 3), method, controls=True, predictions=True)
-    assert (result.accuracy, result.covered, result.candidates, result.errors) == (0, 0, 0, [])
+    with pytest.raises(InputError, match="no score"):
+        score(*numbered(np.full((8, 4), value), 3), method, controls=True, predictions=True)
 
 
 @pytest.mark.parametrize(("gap", "correct"), [(0, 0), (5e-7, 0), (3e-6, 1)])

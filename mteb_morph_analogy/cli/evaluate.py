@@ -16,6 +16,8 @@ _SHARES = {
     "no_offset": "nearest word, no offset",
     "own_words_allowed": "question's words allowed",
     "reversed": "reversed questions",
+    "sources_alone": "sources alone",
+    "targets_alone": "targets alone",
 }
 _DECIMALS = {
     "spearman_covered": "Spearman on covered pairs",
@@ -36,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("dataset", metavar="DATASET", help="a bundled language, a folder, a Hub id, or a file of questions or ratings")
     add("--model", dest="models", action="append", metavar="NAME", help="NAME[@REVISION], a folder, or char-ngrams")
     add("--vectors", dest="models", action="append", type=Path, metavar="FILE", help="a word2vec, GloVe or .vec file")
-    add("--method", type=str.lower, metavar="M", help="add (the default), mul, centroid, lrcos or contrast")
+    add("--method", type=str.lower, metavar="M", help="add (the default), mul, centroid, lrcos, paradigm or contrast")
     add("--json", action="store_true", help="print one JSON object")
     add_columns(parser)
     add("--candidates", metavar="FILE", help="a list of the words that may be answers")
@@ -44,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--language", metavar="L", help="the language of a file, which matters for the Turkish i")
     add("--case-sensitive", action="store_true", help="match words only in the same letter case")
     add("--include-asked", action="store_true", help="put the asked pair in the centroid, though the answer leaks")
-    add("--controls", action="store_true", help="also score reversed questions, and with their own words allowed")
+    add("--controls", action="store_true", help="also answer in ways that should not work as well")
     parser.epilog = "Give one model, or two for a paired comparison."
 
 
@@ -74,12 +76,16 @@ def run(args: argparse.Namespace) -> None:
 def _print_result(result: dict[str, Any]) -> None:
     if len(result.get("sections", ())) > 1:
         rows = [
-            (f"{s['accuracy']:.1%}", _range(s, ".1%"), f"{s['covered']:,}", f"{s['questions']:,}", s["name"])
-            for s in result["sections"]
+            (f"{s['accuracy']:.1%}", _range(s, ".1%"), f"{s['covered']:,}", f"{s['questions']:,}", _named(s))
+            for s in (*result["sections"], *result.get("groups", ()))
         ]
         print_table(("accuracy", "95% interval", "covered", "questions", "section"), rows)
         print()
     _print_figures([result])
+
+
+def _named(section: dict[str, Any]) -> str:
+    return f"{section['name']} ({section['gloss']})" if "gloss" in section else section["name"]
 
 
 def _print_comparison(comparison: dict[str, Any]) -> None:

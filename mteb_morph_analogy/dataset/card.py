@@ -4,6 +4,7 @@ import jinja2
 import yaml
 
 from mteb_morph_analogy.dataset import task_names
+from mteb_morph_analogy.dataset.kinds import kinds_in
 from mteb_morph_analogy.dataset.manifest import table_file
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.languages import language
@@ -41,7 +42,7 @@ def render_card(dataset: Dataset) -> str:
         dataset=dataset,
         info=info,
         language=name,
-        tasks={variant.method: naming(variant, info) for variant in task_names.variants(info)},
+        tasks={kind.method: naming(kind, info) for kind in kinds_in(info)},
         audited={section["name"]: section for section in info.get("audit", {}).get("sections", ())},
     )
     return f"---\n{yaml.safe_dump(header, allow_unicode=True, sort_keys=False)}---\n\n{body}"

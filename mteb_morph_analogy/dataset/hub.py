@@ -17,8 +17,9 @@ import yaml
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, errors, get_token, utils
 
 from mteb_morph_analogy.dataset import store
+from mteb_morph_analogy.dataset.kinds import KINDS, kinds_in
 from mteb_morph_analogy.dataset.manifest import CARD, read_manifest, table_file
-from mteb_morph_analogy.dataset.task_names import CONTRAST, bundled_name, hashed_name, variants
+from mteb_morph_analogy.dataset.task_names import bundled_name, hashed_name
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import MANIFEST, StrPath
 
@@ -100,12 +101,12 @@ def _eval_yaml(manifest: dict[str, Any]) -> str:
     """The Hub's list of a benchmark's tasks, with the two ids for each that mteb's `push_eval_results` uses."""
     namings = [bundled_name, hashed_name] if "task_version" in manifest else [hashed_name]
     tasks = [
-        {"id": naming(variant, manifest) + ending, "config": variant.config, "split": "test"}
+        {"id": naming(kind, manifest) + ending, "config": kind.config, "split": "test"}
         for naming in namings
-        for variant in variants(manifest)
+        for kind in kinds_in(manifest)
         for ending in ("", "_default_test")
     ]
-    description = f"Morphological analogy questions in {manifest['language']}, discovered without supervision."
+    description = f"Morphological analogy questions in {manifest['language']}."
     content = {"name": tasks[0]["id"], "description": description, "evaluation_framework": "mteb", "tasks": tasks}
     return yaml.safe_dump(content, sort_keys=False)
 
@@ -145,7 +146,8 @@ def _commit(files: dict[str, bytes], repo: str, private: bool, message: str) -> 
         raise InputError("exists and is public; make it private in its settings, or choose another name", repo)
     if MANIFEST not in present and present - {".gitattributes", CARD}:
         raise InputError("holds another kind of dataset, whose card would be lost; choose another name", repo)
-    stale = (present - set(files)) & {table_file(CONTRAST.config)}  # the one table that a dataset may lack
+    optional = ["sections", *(kind.config for kind in KINDS)]
+    stale = (present - set(files)) & set(map(table_file, optional))
     operations: list[Any] = [CommitOperationAdd(name, content) for name, content in files.items()]
     operations += map(CommitOperationDelete, stale)
     return api.create_commit(repo, operations, commit_message=message, repo_type="dataset", parent_commit=found.sha).oid

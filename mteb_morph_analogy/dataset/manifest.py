@@ -7,7 +7,8 @@ from typing import Any
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import MANIFEST
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 2 added configs and columns to format 1, which is read by the same code."""
 CARD = "README.md"
 INDUCTION = "induction.npz"
 """Beside a generated dataset, but no part of it: it is neither bundled nor uploaded."""

@@ -1,32 +1,26 @@
 """The names of the mteb tasks that a stored dataset gives. Cheap to import."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from mteb_morph_analogy.dataset.kinds import Kind
 
 
-class Variant(NamedTuple):
-    """One way of asking a dataset's questions."""
-
-    method: str
-    prefix: str
-    config: str
-    """The table that holds its questions."""
+def plain_name(kind: Kind, language: str) -> str:
+    """Such as MorphAnalogyEng."""
+    return f"{kind.task}{language.title()}"
 
 
-ANALOGY = Variant("add", "MorphAnalogy", "questions")
-CENTROID = Variant("centroid", "MorphAnalogyCentroid", "pairs")
-CONTRAST = Variant("contrast", "MorphContrast", "contrast")
+def task_version(kind: Kind, manifest: dict[str, Any]) -> int:
+    """Counted from the edition of the data that brought this kind of question."""
+    return max(manifest.get("task_version", 1) - kind.first_edition + 1, 1)
 
 
-def variants(manifest: dict[str, Any]) -> list[Variant]:
-    return [variant for variant in (ANALOGY, CENTROID, CONTRAST) if variant.config in manifest["configs"]]
-
-
-def bundled_name(variant: Variant, manifest: dict[str, Any]) -> str:
+def bundled_name(kind: Kind, manifest: dict[str, Any]) -> str:
     """Such as MorphAnalogyEng, or MorphAnalogyEng.v2 once the released data has changed."""
-    version = manifest.get("task_version", 1)
-    return f"{variant.prefix}{manifest['language'].title()}{f'.v{version}' if version > 1 else ''}"
+    version = task_version(kind, manifest)
+    return plain_name(kind, manifest["language"]) + (f".v{version}" if version > 1 else "")
 
 
-def hashed_name(variant: Variant, manifest: dict[str, Any]) -> str:
+def hashed_name(kind: Kind, manifest: dict[str, Any]) -> str:
     """Such as MorphAnalogyPol-3f2a9c1b7d4e. mteb finds cached results by name alone, so new data needs a new one."""
-    return f"{variant.prefix}{manifest['language'].title()}-{manifest['content_hash'][:12]}"
+    return f"{plain_name(kind, manifest['language'])}-{manifest['content_hash'][:12]}"

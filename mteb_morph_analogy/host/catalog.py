@@ -1,29 +1,27 @@
-"""Which tasks and benchmarks there are: the bundled ones, and those made of a user's dataset."""
+"""Which tasks there are: the bundled ones, and those made of a user's dataset."""
 
 import hashlib
-import importlib
 import json
 import os
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from mteb import Benchmark, TaskMetadata
+from mteb import TaskMetadata
 
 from mteb_morph_analogy import languages
 from mteb_morph_analogy.dataset import manifest as stored
+from mteb_morph_analogy.dataset.kinds import kinds_in
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness
 from mteb_morph_analogy.dataset.published import published
-from mteb_morph_analogy.dataset.task_names import bundled_name, hashed_name, variants
+from mteb_morph_analogy.dataset.task_names import bundled_name, hashed_name, plain_name
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.host.metadata import CITATION, REFERENCE, UNDETERMINED, describe, provenance
-from mteb_morph_analogy.host.task import WordTask
+from mteb_morph_analogy.host.metadata import UNDETERMINED, describe, provenance
+from mteb_morph_analogy.host.task import WordTask, make_task, task_registry
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.text.hub_ids import hub_id
 
-THESIS_LANGUAGES = ("ara", "deu", "eng", "fra", "heb", "spa")
 _FILE_TASKS = {
     "add": "WordAnalogy",
     "centroid": "WordAnalogyCentroid",
@@ -52,57 +50,69 @@ def tasks(
         folder = hub.download(name)
         test, source = store.read(folder), {"path": name.partition("@")[0], "revision": folder.name}
     else:
-        test, source = load(spec, columns), {"path": str(Path(spec).resolve())}
+        test, source = load(spec, columns), {}
     if not (isinstance(test, Dataset) and "content_hash" in test.info):
-        return _file_tasks(test, source["path"], candidates, language)
+        return _file_tasks(test, candidates, language)
     if candidates is not None or language is not None:
         raise InputError("has its own candidates and language; leave them out", spec)
     if bundled_folder(spec):
         return bundled_tasks(test.info["language"])
-    source.setdefault("revision", test.info["content_hash"])
-    return _generated_tasks(test.info, hashed_name, source, lambda: test)
+    return _generated_tasks(test.info, hashed_name, source or _unpublished(test.info), partial(_held, test))
 
 
 def bundled_tasks(code: str) -> list[WordTask]:
-    """Reads only the manifest."""
-    folder = stored.BUNDLED / code
-    manifest = stored.read_manifest(folder)
-    source = {"path": str(folder), "revision": manifest["content_hash"]}
-    if record := published(manifest):
-        source = {"path": record["repo"], "revision": record["revision"]}
-    return _generated_tasks(manifest, bundled_name, source, partial(_read_bundled, folder, manifest))
+    """Reads only the manifest. A name without its version, such as MorphAnalogyEng, finds the current edition."""
+    manifest = stored.read_manifest(stored.BUNDLED / code)
+    record = published(manifest)
+    source = {"path": record["repo"], "revision": record["revision"]} if record else _unpublished(manifest)
+    read = partial(_read_bundled, code, manifest["content_hash"])
+    made = _generated_tasks(manifest, bundled_name, source, read, edition=manifest.get("task_version", 1))
+    for kind, task in zip(kinds_in(manifest), made, strict=True):
+        task_registry()[plain_name(kind, code)] = type(task)
+    return made
 
 
-def _read_bundled(folder: Path, manifest: dict[str, Any]) -> Dataset:
+def _unpublished(manifest: dict[str, Any]) -> dict[str, str]:
+    """mteb may upload a task's source with its results, so this names no folder."""
+    return {"path": f"morph-analogy-{manifest['language']}", "revision": manifest["content_hash"]}
+
+
+def _read_bundled(code: str, content_hash: str) -> Dataset:
     """The installed copy needs no network. The published one serves an installation without the tables."""
     from mteb_morph_analogy.dataset import hub, store
 
-    if (record := published(manifest)) and not (folder / stored.table_file("pairs")).exists():
+    folder = stored.BUNDLED / code
+    if not (folder / stored.table_file("pairs")).exists() and (record := published(stored.read_manifest(folder))):
         folder = hub.download(f"{record['repo']}@{record['revision']}")
     dataset = store.read(folder)
-    if dataset.info["content_hash"] != manifest["content_hash"]:
+    if dataset.info["content_hash"] != content_hash:
         raise InputError("is not the data that the task was registered with; start Python again", folder)
     return dataset
 
 
 def _generated_tasks(
-    manifest: dict[str, Any], naming: Callable[..., str], source: dict[str, str], read: Callable[[], AnyTest]
+    manifest: dict[str, Any],
+    naming: Callable[..., str],
+    source: dict[str, str],
+    read: Callable[[], AnyTest],
+    **more: Any,
 ) -> list[WordTask]:
     language = languages.language(manifest["language"])
-    code, more = f"{language.code}-{manifest['script']}", provenance(manifest)
+    code, origin = f"{language.code}-{manifest['script']}", provenance(manifest)
     return [
         _register(
-            describe(naming(v, manifest), v.method, language.name, {**source, "name": v.config}, code, **more),
-            v.method,
+            describe(
+                naming(kind, manifest), kind.method, language.name, {**source, "name": kind.config}, code, **origin
+            ),
+            kind.method,
             read,
+            **more,
         )
-        for v in variants(manifest)
+        for kind in kinds_in(manifest)
     ]
 
 
-def _file_tasks(
-    test: AnyTest, path: str, candidates: StrPath | Sequence[str] | None, language: str | None
-) -> list[WordTask]:
+def _file_tasks(test: AnyTest, candidates: StrPath | Sequence[str] | None, language: str | None) -> list[WordTask]:
     from mteb_morph_analogy.scoring.request import hash_test
     from mteb_morph_analogy.vectors.wordlists import read_word_list
 
@@ -120,13 +130,13 @@ def _file_tasks(
     scored_on = ["all pairs"] if isinstance(test, Relatedness) else []
     revision = hashlib.sha256(json.dumps([hash_test(test), words, code, *scored_on]).encode()).hexdigest()
     label = re.sub(r"\W+", "_", test.name)[:40]
-    source = {"path": path, "revision": revision}
+    source = {"path": label, "revision": revision}
     stated = f"{code}-Zyyy" if code else UNDETERMINED
     return [
         _register(
             describe(f"{_FILE_TASKS[method]}-{label}-{revision[:12]}", method, label, source, stated),
             method,
-            lambda: test,
+            partial(_held, test),
             candidates=words,
             language=code,
         )
@@ -135,31 +145,10 @@ def _file_tasks(
 
 
 def _register(metadata: TaskMetadata, method: str, read: Callable[[], AnyTest], **more: Any) -> WordTask:
-    """Enter a task where mteb looks up names, but not in the list that `mteb run -l eng` runs through."""
-    attributes = {"metadata": metadata, "method": method, "read": staticmethod(read), "__module__": __name__, **more}
-    task = type(re.sub(r"\W", "_", metadata.name), (WordTask,), attributes)
-    importlib.import_module("mteb.get_tasks")._TASKS_REGISTRY[metadata.name] = task
-    return task()
+    task = make_task(metadata, method, read, **more)
+    task_registry()[metadata.name] = type(task)
+    return task
 
 
-def bundled_benchmarks(bundled: Sequence[WordTask]) -> list[Benchmark]:
-    six = [task for task in bundled if task.languages[0] in THESIS_LANGUAGES]
-    return [
-        *benchmarks(six, "v1", "the six languages of Sakakini's thesis"),
-        *benchmarks([task for task in bundled if task.method != "contrast"], "Multilingual, v1", "all languages"),
-    ]
-
-
-def benchmarks(chosen: Sequence[WordTask], edition: str, scope: str) -> list[Benchmark]:
-    """One for each kind of question. A mean over analogies and contrasts would put character n-grams first."""
-    kinds = {
-        "MorphAnalogy": (("add", "centroid"), "Word analogies, which spelling alone largely solves,"),
-        "MorphContrast": (("contrast",), "Morphology that spelling cannot solve,"),
-        "WordRelatedness": (("relatedness",), "Word relatedness"),
-        "WordSynonyms": (("synonyms",), "Synonym choice"),
-    }
-    return [
-        Benchmark(f"{name}({edition})", own, description=f"{about} in {scope}.", reference=REFERENCE, citation=CITATION)
-        for name, (methods, about) in kinds.items()
-        if (own := tuple(task for task in chosen if task.method in methods))
-    ]
+def _held(test: AnyTest) -> AnyTest:
+    return test

@@ -7,25 +7,14 @@ import mteb
 from mteb import TaskMetadata
 from pydantic import TypeAdapter, ValidationError
 
+from mteb_morph_analogy.dataset.citation import CITATION, REFERENCE
+from mteb_morph_analogy.dataset.kinds import KINDS
+
 # Instruction models read this. It is the same for every task, and gives away no relation.
 PROMPT = "Represent the word."
 UNDETERMINED = "und-Zyyy"
 
-REFERENCE = "http://oa.las.ac.cn/oainone/service/browseall/read1?ptype=TH&workid=TH202002020000983CD"
-"""A library's record of the thesis, with its abstract."""
-CITATION = """@mastersthesis{sakakini2016automatic,
-  author = {Sakakini, Tarek J.},
-  school = {University of Illinois at Urbana-Champaign},
-  title = {Automatic Generation of Tunable Analogy Benchmarks for Word Representations},
-  year = {2016},
-}
-"""
-
-DESCRIPTIONS = {
-    "add": "Word analogies in {}: given a, b and c, the candidate nearest to b - a + c should be d.",
-    "centroid": "Word analogies in {}: the candidate nearest to c plus the other pairs' mean offset should be d.",
-    "contrast": "Morphology in {} that spelling cannot solve: given a pair of words, pick by its offset the pair "
-    "with the same meaning among pairs that follow the same spelling rule.",
+_DESCRIPTIONS = {
     "relatedness": "Correlation of cosine with the ratings of word pairs in {}.",
     "synonyms": "Synonym choice in {}: the option nearest to the word should be its synonym.",
 }
@@ -41,9 +30,10 @@ class WordTaskMetadata(TaskMetadata):
 
 def describe(name: str, method: str, subject: str, dataset: dict[str, str], language: str, **more: Any) -> TaskMetadata:
     """The metadata that every task has. Type STS makes models encode all words alike, as neither query nor passage."""
+    descriptions = _DESCRIPTIONS | {kind.method: kind.description for kind in KINDS}
     fields: dict[str, Any] = {
         "name": name,
-        "description": DESCRIPTIONS[method].format(subject),
+        "description": descriptions[method].format(subject),
         "dataset": dataset,
         "type": "STS",
         "category": "t2t",
@@ -59,7 +49,7 @@ def provenance(manifest: dict[str, Any]) -> dict[str, Any]:
     fields = {
         "reference": REFERENCE,
         "bibtex_citation": CITATION,
-        "annotations_creators": "algorithmic",
+        "annotations_creators": "derived" if manifest.get("method") == "curated" else "algorithmic",
         "sample_creation": "created",
         "task_subtypes": [],
         "dialect": [],

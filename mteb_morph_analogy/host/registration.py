@@ -11,6 +11,8 @@ import mteb
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.host import catalog
 from mteb_morph_analogy.host.adapters import NGRAMS, VectorModel
+from mteb_morph_analogy.host.benchmarks import benchmarks, bundled_benchmarks
+from mteb_morph_analogy.host.first_edition import retire_first_edition
 from mteb_morph_analogy.host.task import WordTask
 
 DATASETS_VARIABLE = "MORPH_ANALOGY_DATASETS"
@@ -22,15 +24,17 @@ def register() -> None:
     _distrust_shared_results()
     _accept_vector_files()
     importlib.import_module("mteb.models.model_implementations").MODEL_REGISTRY[NGRAMS.name] = NGRAMS
-    _add(catalog.bundled_benchmarks([task for code in bundled_languages() for task in catalog.bundled_tasks(code)]))
+    bundled = [task for code in bundled_languages() for task in catalog.bundled_tasks(code)]
+    _add(bundled_benchmarks(bundled))
+    retire_first_edition(bundled)
     # A colon also separates the entries of a path list, so Hub ids go without `hf:` here.
     specs = filter(None, os.environ.get(DATASETS_VARIABLE, "").split(os.pathsep))
-    _add(catalog.benchmarks([task for spec in specs for task in catalog.tasks(spec)], "custom", DATASETS_VARIABLE))
+    _add(benchmarks([task for spec in specs for task in catalog.tasks(spec)], "custom", DATASETS_VARIABLE))
 
 
-def _add(benchmarks: list[mteb.Benchmark]) -> None:
+def _add(added: list[mteb.Benchmark]) -> None:
     registry = importlib.import_module("mteb.benchmarks.get_benchmark").BENCHMARK_REGISTRY
-    registry.update({benchmark.name: benchmark for benchmark in benchmarks})
+    registry.update({benchmark.name: benchmark for benchmark in added})
 
 
 def _distrust_shared_results() -> None:

@@ -1,14 +1,16 @@
 """The class behind every task."""
 
+import importlib
 import random
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from mteb import AbsTask
+from mteb import AbsTask, TaskMetadata
 
-from mteb_morph_analogy.dataset.model import AnyTest, Relatedness, Synonyms
+from mteb_morph_analogy.dataset.model import AnyTest
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.host.adapters import VectorModel
 from mteb_morph_analogy.host.metadata import PROMPT
@@ -27,6 +29,9 @@ class WordTask(AbsTask):
     """For an analogy file, the possible answers."""
     language: ClassVar[str | None] = None
     """For a file, which does not state its own."""
+    edition: ClassVar[int] = 1
+    """The `task_version` of a bundled dataset."""
+    _made_of: ClassVar[dict[str, Any]]
 
     def __init__(self, seed: int = 42, **kwargs: Any) -> None:
         # Unlike mteb's own tasks, leave the global random generators alone: an import makes these instances.
@@ -86,19 +91,32 @@ class WordTask(AbsTask):
         return {"test": self._calculate_descriptive_statistics_from_split("test")}
 
     def _calculate_descriptive_statistics_from_split(self, split: str, *args: Any, **kwargs: Any) -> Any:
-        from mteb.abstasks._statistics_calculation import calculate_text_statistics
+        from mteb_morph_analogy.host.statistics import descriptive_statistics
 
-        from mteb_morph_analogy.scoring.request import words_asked
+        return descriptive_statistics(type(self).read(), self.method, self.candidates)
 
-        test = type(self).read()
-        statistics: dict[str, Any] = {"text_statistics": calculate_text_statistics(words_asked(test, self.method))}
-        if isinstance(test, Relatedness | Synonyms):
-            return {"num_samples": len(test.pairs if isinstance(test, Relatedness) else test.questions), **statistics}
-        if self.method == "contrast":
-            rules = {question.rule for question in test.contrasts}
-            return {"num_samples": len(test.contrasts), "num_sections": len(rules), **statistics}
-        pairs = sum(len(section.pairs) for section in test.sections)
-        if candidates := self.candidates or test.vocabulary:
-            statistics["candidate_statistics"] = calculate_text_statistics(list(candidates))
-        questions = pairs if self.method == "centroid" else sum(section.size for section in test.sections)
-        return {"num_samples": questions, "num_sections": len(test.sections), "num_pairs": pairs, **statistics}
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle could not find a class that was made at run time, so it is given what the class was made of."""
+        return _restored, (self._made_of,), self.__dict__
+
+
+def make_task(metadata: TaskMetadata, method: str, read: Callable[[], AnyTest], **more: Any) -> WordTask:
+    """A task of a class of its own, as mteb expects. `read` must pickle."""
+    return _task_class({"metadata": metadata, "method": method, "read": read, **more})()
+
+
+def task_registry() -> dict[str, type[AbsTask]]:
+    """Where mteb looks up names. It is not the list that `mteb run -l eng` runs through."""
+    return importlib.import_module("mteb.get_tasks")._TASKS_REGISTRY
+
+
+def _task_class(made_of: dict[str, Any]) -> type[WordTask]:
+    attributes = {**made_of, "read": staticmethod(made_of["read"]), "_made_of": made_of, "__module__": __name__}
+    return type(re.sub(r"\W", "_", made_of["metadata"].name), (WordTask,), attributes)
+
+
+def _restored(made_of: dict[str, Any]) -> WordTask:
+    """In a fresh process the task is also registered, so that its results load by name."""
+    made = _task_class(made_of)
+    known = task_registry().setdefault(made.metadata.name, made)
+    return known() if issubclass(known, WordTask) and known.metadata == made.metadata else made()

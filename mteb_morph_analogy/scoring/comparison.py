@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from mteb_morph_analogy.dataset.model import Dataset, Synonyms
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.scoring.intervals import Outcomes, difference_interval, spread
+from mteb_morph_analogy.scoring.choices import choice_outcomes, choices_of, read_answers
+from mteb_morph_analogy.scoring.intervals import Interval, difference_interval, spread
 from mteb_morph_analogy.scoring.relatedness import spearman_lead
 from mteb_morph_analogy.scoring.results import Comparison, Correlation, Result
 
@@ -20,7 +22,7 @@ def compare_results(first: Result | Correlation, second: Result | Correlation) -
         difference = first.accuracy - second.accuracy
         interval = difference_interval(
             [
-                spread(Outcomes(np.subtract(one.credit, other.credit, dtype=np.float64), one.pairs))
+                spread(one._replace(credit=np.subtract(one.credit, other.credit, dtype=np.float64)))
                 for one, other in zip(first.outcomes, second.outcomes, strict=True)
             ]
         )
@@ -31,6 +33,16 @@ def compare_results(first: Result | Correlation, second: Result | Correlation) -
         )
     significant = interval[0] > 0 or interval[1] < 0
     return Comparison(difference=difference, interval=interval, significant=significant, first=first, second=second)
+
+
+def compare_answers(test: Dataset | Synonyms, method: str, first: str, second: str) -> tuple[float, Interval]:
+    """The first model's lead and its paired interval, from the `answers` of two stored multiple-choice results."""
+    choices = choices_of(test, method)
+    if not len(first) == len(second) == len(choices):
+        raise InputError(f"the answers are not to the {method} questions of {test.name}; score both models again")
+    one, other = (choice_outcomes(choices, read_answers(answers)) for answers in (first, second))
+    lead = one._replace(credit=one.credit - other.credit)
+    return float(lead.credit.mean()), difference_interval([spread(lead)])
 
 
 def _same_questions(first: Result, second: Result) -> bool:

@@ -23,6 +23,13 @@ class Outcomes(NamedTuple):
     credit: NDArray[Any]
     pairs: Indices
     """A row for each question, with the numbers of the pairs that it uses."""
+    twins: Indices | None = None
+    """A number for each question, which twins share. A model that favours one option wins one and loses the other."""
+    sections: Indices | None = None
+    """The number of each question's section, if these are the questions of several."""
+
+    def take(self, positions: Indices) -> "Outcomes":
+        return Outcomes._make(None if part is None else part[positions] for part in self)
 
 
 class Spread(NamedTuple):
@@ -36,14 +43,22 @@ class Spread(NamedTuple):
 
 
 def spread(outcomes: Outcomes) -> Spread:
-    credit, pairs = outcomes
+    credit, pairs, twins, sections = outcomes
     if not len(credit):
         return Spread(0.0, 0, 0, 0.0)
     residuals = credit - credit.mean(dtype=np.float64)
+    couples = len(credit) ** 2
+    if sections is not None:
+        sizes = np.bincount(sections)
+        residuals -= np.bincount(sections, residuals)[sections] / sizes[sections]
+        couples = int(sizes @ sizes)
     products, links = _linked_sums(residuals, pairs)
+    if sections is not None:
+        links = _linked_sums(residuals, pairs + sections[:, None] * (pairs.max() + 1))[1]
     # Residuals from the section's own mean are too small by the share of questions that are linked.
-    free = 1 - links / len(credit) ** 2
-    variance = max(products / free, float(residuals @ residuals)) if free > 1e-9 else len(credit) ** 2 / 4
+    free = 1 - links / couples
+    independent = residuals if twins is None else np.bincount(twins, residuals)
+    variance = max(products / free, float(independent @ independent)) if free > 1e-9 else len(credit) ** 2 / 4
     drawn = int(np.count_nonzero(np.bincount(pairs.ravel())))
     return Spread(float(credit.sum(dtype=np.float64)), len(credit), drawn, variance)
 

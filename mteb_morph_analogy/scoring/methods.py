@@ -47,9 +47,11 @@ def pose(section: Section, found: FoundPairs, candidates: Candidates, method: st
         c = np.pad(candidates.vectors(sources[:, 0]), ((0, 0), (0, 1)))
         if method == "centroid":
             term = Term(_itself, sources, (c + _mean_offsets(found.examples, left_out, candidates))[:, None])
-        else:
+        elif method == "lrcos":
             classifiers = target_classifiers(found.examples, candidates)[left_out]
             term = Term(_weighted, sources, np.stack([c, classifiers], axis=1))
+        else:
+            raise ValueError(f"{method!r} is no method for analogies")
     return Posed(np.arange(len(sources))[:, None], covered, _each_pair(term, found, covered, DEPTH))
 
 

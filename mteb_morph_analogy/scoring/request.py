@@ -3,22 +3,27 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mteb_morph_analogy import languages
+from mteb_morph_analogy.dataset.kinds import choice_formats
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness, Synonyms
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.analogies import score_analogies
 from mteb_morph_analogy.scoring.candidates import Candidates
-from mteb_morph_analogy.scoring.choices import score_contrasts, score_synonyms
+from mteb_morph_analogy.scoring.choices import choices_of, score_choices
+from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.relatedness import score_relatedness
-from mteb_morph_analogy.scoring.results import Correlation, Result
+from mteb_morph_analogy.scoring.results import Correlation, Result, SectionScore
 from mteb_morph_analogy.vectors.fingerprint import is_witness
 from mteb_morph_analogy.vectors.model import Vectors
 
-METHODS = ("add", "mul", "centroid", "lrcos", "contrast")
+ANALOGY_METHODS = ("add", "mul", "centroid", "lrcos")
+METHODS = (*ANALOGY_METHODS, *choice_formats())
 DEFAULT_LIMIT = 300_000
+_SAMPLE_WORDS = 5
 
 
 def score(
@@ -34,11 +39,11 @@ def score(
     controls: bool = False,
     predictions: bool = False,
 ) -> Result | Correlation:
-    """Score vectors on analogies (by `add`, unless another method is named), contrasts, relatedness or synonyms.
+    """Score vectors on analogies (by `add`, unless another method is named), relatedness or multiple choice.
 
     The candidates are the stated ones, or else a generated dataset's own, or else the model's first 300,000 words.
     `limit` is how many of the model's words to use. `language` matters for the Turkish i. `include_asked` puts the
-    asked pair in the centroid. `controls` adds the two that cost a search each, and `predictions` every answer.
+    asked pair in the centroid. `controls` adds two more ways of answering, and `predictions` every answer.
     """
     method = checked_method(test, method, include_asked, controls)
     dataset = test if isinstance(test, Dataset) else Dataset(test.name, ())
@@ -63,22 +68,53 @@ def score(
         "skipped_lines": len(dataset.info.get("skipped", ())) or None,
     }
     if isinstance(test, Relatedness):
-        return Correlation(**subject, **score_relatedness(test, pool))
-    if isinstance(test, Synonyms):
-        return Result(**subject, **score_synonyms(test, pool, predictions))
-    if method == "contrast":
-        return Result(**subject, **score_contrasts(test, pool, predictions))
-    return Result(**subject, **score_analogies(test, pool, method, include_asked, controls, predictions))
+        figures = score_relatedness(test, pool)
+    elif isinstance(test, Dataset) and method in ANALOGY_METHODS:
+        figures = score_analogies(test, pool, method, include_asked, controls, predictions)
+    else:
+        figures = score_choices(test, pool, method, controls, predictions)
+    if not figures["covered"]:
+        raise _nothing_covered(test, method, vectors, pool)
+    if isinstance(test, Relatedness):
+        return Correlation(**subject, **figures)
+    figures["sections"] = [_described(section, dataset) for section in figures["sections"]]
+    return Result(**subject, **figures)
+
+
+def _described(section: SectionScore, dataset: Dataset) -> SectionScore:
+    if description := dataset.descriptions.get(section.name):
+        return replace(section, **{name: text for name, text in description._asdict().items() if text})
+    return section
+
+
+def _nothing_covered(test: AnyTest, method: str, vectors: Vectors, pool: Candidates) -> InputError:
+    """The samples of words show a prefix or a tag, as in /c/en/cat or cat_NOUN, and a wrong language."""
+    asked = words_asked(test, method)
+    missing = [word for word, row in zip(asked, pool.find(asked), strict=True) if row == MISSING]
+    if not missing:
+        return InputError(f"in {test.name} no section has two pairs, so {method} gives no score; add pairs")
+    remedy = "check the language, any prefix or tag on the model's words, and --candidates and --limit"
+    if set(missing) <= set(vectors.words):
+        remedy = "it lists them, so their vectors are zero or not finite, or --candidates or --limit omits them"
+    return InputError(
+        f"{vectors.name} covers no question of {test.name}, so there is no score. Its words are like "
+        f"{_sample(vectors.words)}, and the missing ones like {_sample(missing)}; {remedy}"
+    )
+
+
+def _sample(words: Sequence[str]) -> str:
+    """From all through the list, since a model's first words are often punctuation."""
+    return ", ".join(map(repr, words[:: max(len(words) // _SAMPLE_WORDS, 1)][:_SAMPLE_WORDS]))
 
 
 def checked_method(test: AnyTest, method: str | None, include_asked: bool = False, controls: bool = False) -> str:
     """The method's name, if it suits the test and the options."""
     if isinstance(test, Dataset):
         method = method or "add"
-        if method not in METHODS:
-            raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
-        if method == "contrast" and not test.contrasts:
-            raise InputError(f"{test.name} has no contrast questions; choose another method or dataset")
+        if method not in (known := (*ANALOGY_METHODS, *choice_formats())):
+            raise InputError(f"{method!r} is not a method; choose from {', '.join(known)}")
+        if method not in ANALOGY_METHODS and not test.choices.get(method):
+            raise InputError(f"{test.name} has no {method} questions; choose another method or dataset")
     else:
         kind, items = ("relatedness", test.pairs) if isinstance(test, Relatedness) else ("synonyms", test.questions)
         if method not in (None, kind):
@@ -88,8 +124,8 @@ def checked_method(test: AnyTest, method: str | None, include_asked: bool = Fals
         method = kind
     if include_asked and method != "centroid":
         raise InputError(f"only the centroid method can include the asked pair, not {method}")
-    if controls and method in ("contrast", "relatedness", "synonyms"):
-        raise InputError(f"the controls are for analogies, not {method}; leave them out")
+    if controls and not isinstance(test, Dataset):
+        raise InputError(f"a test of {method} has no controls; leave them out")
     return method
 
 
@@ -105,10 +141,8 @@ def words_to_encode(test: AnyTest, method: str | None = None) -> list[str]:
     """The words for which an encoder must give vectors."""
     if isinstance(test, Relatedness):
         words = [word for pair in test.pairs for word in pair]
-    elif isinstance(test, Synonyms):
-        words = [word for question in test.questions for word in (question.word, *question.options)]
-    elif method == "contrast":
-        words = [word for q in test.contrasts for pair in (q.shown, *q.options) for word in pair[:2]]
+    elif isinstance(test, Synonyms) or method in choice_formats():
+        words = [word for choice in choices_of(test, method or "synonyms") for word in choice.words]
     elif test.vocabulary is not None:
         words = list(test.vocabulary)
     else:
@@ -118,7 +152,7 @@ def words_to_encode(test: AnyTest, method: str | None = None) -> list[str]:
 
 def words_asked(test: AnyTest, method: str | None = None) -> list[str]:
     """The distinct words of the questions. Every cosine in a score involves one of them."""
-    if isinstance(test, Dataset) and method != "contrast":
+    if isinstance(test, Dataset) and method not in choice_formats():
         return list(dict.fromkeys(word for s in test.sections for pair in s.pairs for word in pair[:2]))
     return words_to_encode(test, method)
 

@@ -26,7 +26,7 @@ def _plain(value: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class SectionScore(_Record):
-    """One section, or one rule of the contrast questions."""
+    """One section, or one group of questions across sections."""
 
     name: str
     accuracy: float
@@ -35,6 +35,9 @@ class SectionScore(_Record):
     covered: int
     questions: int
     no_offset: float | None = None
+    gloss: str | None = None
+    features: str | None = None
+    phenomenon: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,13 +86,13 @@ class Subject(_Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Subject):
-    """A score on analogies, contrasts or synonyms."""
+    """A score on analogies or on multiple-choice questions."""
 
     accuracy: float
-    """Over all questions: one with a missing word is wrong."""
+    """Over all questions. With a missing word, an analogy is wrong and a multiple-choice question earns chance."""
     interval: Interval
     correct: float
-    """A whole number, except where tied options share the credit."""
+    """A whole number, except where options share the credit, as they do when tied or when a word is missing."""
     covered: int
     questions: int
     coverage: float
@@ -106,9 +109,17 @@ class Result(Subject):
     """Accuracy when a, b and c may be answers."""
     reversed: float | None = None
     """Accuracy from target to source."""
+    sources_alone: float | None = None
+    """Accuracy of picking the option whose source is nearest to the shown source."""
+    targets_alone: float | None = None
+    """Accuracy of picking the option whose target is nearest to the shown target."""
     offset_concentration: float | None = None
     pairing_consistency: float | None = None
     sections: Sequence[SectionScore] = field(repr=False)
+    groups: Sequence[SectionScore] | None = field(default=None, repr=False)
+    """Contrasts whose senses start from the same word class, and the others, if there are both."""
+    answers: str | None = field(default=None, repr=False)
+    """A character for each multiple-choice question, in the dataset's order: 0 if wrong, or n if it earned 1 / n."""
     frequency_unit: str | None = None
     bands: Sequence[Band] | None = field(default=None, repr=False)
     """From the rarest words to the commonest."""

@@ -13,6 +13,8 @@ from mteb_morph_analogy.scoring.results import Band, SectionScore
 
 _BANDS = 5
 _ERRORS = 12
+"""How many errors to show, shared out among the sections."""
+_LEAST_ERRORS_PER_SECTION = 2
 _SEED = 0
 
 
@@ -61,11 +63,15 @@ def frequency_bands(dataset: Dataset, pairs: Sequence[Sequence[Pair]], sections:
     """The fields of a Result on word frequency, given the pairs that each section's outcomes number."""
     if dataset.vocabulary is None or dataset.frequencies is None:
         return {}
-    unit = dataset.info.get("frequency", "count")
     of_word = dict(zip(dataset.vocabulary, dataset.frequencies.tolist(), strict=True))
     of_pairs = [np.array([(of_word[pair.source] + of_word[pair.target]) / 2 for pair in own]) for own in pairs]
     means = np.concatenate([own[s.outcomes.pairs].mean(axis=1) for own, s in zip(of_pairs, sections, strict=True)])
-    credit = np.concatenate([section.outcomes.credit for section in sections])
+    return bands_by_frequency(dataset, means, np.concatenate([section.outcomes.credit for section in sections]))
+
+
+def bands_by_frequency(dataset: Dataset, means: NDArray[np.float64], credit: NDArray[Any]) -> dict[str, Any]:
+    """The same, given the mean frequency of each question's words."""
+    unit = dataset.info.get("frequency", "count")
     order = np.argsort(-means if unit == "rank" else means, kind="stable")
     bands = [
         Band(frequency=float(f"{means[band].mean():.6g}"), accuracy=float(credit[band].mean()), questions=len(band))
@@ -77,12 +83,8 @@ def frequency_bands(dataset: Dataset, pairs: Sequence[Sequence[Pair]], sections:
 def sample_errors(sections: Sequence[Marked]) -> list[Indices]:
     """The positions in each section of a seeded sample of the covered questions that earned nothing."""
     wrong = [np.flatnonzero(section.covered & (section.outcomes.credit == 0)) for section in sections]
-    ends = np.cumsum([len(own) for own in wrong])
-    drawn = np.sort(np.random.default_rng(_SEED).choice(ends[-1], min(_ERRORS, ends[-1]), replace=False))
-    return [
-        own[drawn[(drawn >= end - len(own)) & (drawn < end)] - end + len(own)]
-        for own, end in zip(wrong, ends, strict=True)
-    ]
+    size, random = max(_ERRORS // len(sections), _LEAST_ERRORS_PER_SECTION), np.random.default_rng(_SEED)
+    return [np.sort(random.choice(own, min(size, len(own)), replace=False)) for own in wrong]
 
 
 def _count(total: float) -> float:
