@@ -8,6 +8,7 @@ from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.languages import Language
 from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
 from mteb_morph_analogy.vectors.model import Vectors
+from mteb_morph_analogy.vectors.order import check_cut
 
 
 class Candidates:
@@ -26,6 +27,7 @@ class Candidates:
         case_sensitive: bool = False,
         as_spelt: bool = False,
     ) -> None:
+        check_cut(vectors.words, limit, vectors.name)
         self._matrix = vectors.matrix[:limit]
         with np.errstate(all="ignore"):
             squares = np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.float64)

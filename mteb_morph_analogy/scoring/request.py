@@ -14,11 +14,13 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.analogies import score_analogies
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.choices import choices_of, score_choices
-from mteb_morph_analogy.scoring.lookup import MISSING
+from mteb_morph_analogy.scoring.lookup import MISSING, Lookup
+from mteb_morph_analogy.scoring.order import check_unranked
 from mteb_morph_analogy.scoring.relatedness import score_relatedness
 from mteb_morph_analogy.scoring.results import Correlation, Result, SectionScore
 from mteb_morph_analogy.vectors.fingerprint import is_witness
 from mteb_morph_analogy.vectors.model import Vectors
+from mteb_morph_analogy.vectors.order import is_alphabetical
 
 ANALOGY_METHODS = ("add", "mul", "centroid", "lrcos")
 METHODS = (*ANALOGY_METHODS, *choice_formats())
@@ -54,6 +56,10 @@ def score(
     stated = dataset.vocabulary if candidates is None else candidates
     as_spelt = candidates is None and dataset.vocabulary is not None
     pool = Candidates(vectors, stated, words_used(test, candidates, limit), policy, case_sensitive, as_spelt)
+    if is_alphabetical(vectors.words):
+        check_unranked(
+            vectors, method, words_asked(test, method), stated, Lookup(vectors.words, policy, case_sensitive)
+        )
     subject: dict[str, Any] = {
         "method": method,
         "model": vectors.name,

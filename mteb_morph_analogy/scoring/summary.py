@@ -10,6 +10,7 @@ from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset.model import Dataset, Pair
 from mteb_morph_analogy.scoring.intervals import Outcomes, accuracy_interval, spread
 from mteb_morph_analogy.scoring.results import Band, SectionScore
+from mteb_morph_analogy.vectors.order import is_alphabetical
 
 _BANDS = 5
 _ERRORS = 12
@@ -72,6 +73,8 @@ def frequency_bands(dataset: Dataset, pairs: Sequence[Sequence[Pair]], sections:
 def bands_by_frequency(dataset: Dataset, means: NDArray[np.float64], credit: NDArray[Any]) -> dict[str, Any]:
     """The same, given the mean frequency of each question's words."""
     unit = dataset.info.get("frequency", "count")
+    if unit == "rank" and is_alphabetical(dataset.vocabulary or ()):
+        return {}  # places in the alphabet say nothing of frequency
     order = np.argsort(-means if unit == "rank" else means, kind="stable")
     bands = [
         Band(frequency=float(f"{means[band].mean():.6g}"), accuracy=float(credit[band].mean()), questions=len(band))

@@ -6,6 +6,7 @@ from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import StrPath, create_bytes, open_bytes, write_whole
 from mteb_morph_analogy.vectors import npz, word2vec
 from mteb_morph_analogy.vectors.model import Vectors
+from mteb_morph_analogy.vectors.order import begins_alphabetically, check_cut
 
 _PICKLE = (
     "is a pickle, such as a model saved by gensim, and opening one can run any code. If you trust it, convert it: "
@@ -25,7 +26,8 @@ _REFUSED = {
 def read_vectors(path: StrPath, limit: int | None = None) -> Vectors:
     """Read word2vec text or binary, GloVe, fastText .vec or our .npz, whatever the file is called.
 
-    Reading stops after `limit` words. Of a word that is listed twice, the first row counts.
+    Reading stops after `limit` words, which is refused if the file is in alphabetical order and has more. Of a word
+    that is listed twice, the first row counts.
     """
     if limit is not None and limit < 1:
         raise InputError(f"the number of words to read must be at least 1, got {limit}")
@@ -36,6 +38,13 @@ def read_vectors(path: StrPath, limit: int | None = None) -> Vectors:
     for signatures, message in _REFUSED.items():
         if start.startswith(signatures):
             raise InputError(message, path)
+    vectors = _read(path, start, limit)
+    if limit == len(vectors.words) and begins_alphabetically(vectors.words):
+        check_cut(_read(path, start, limit + 1).words, limit, path)
+    return vectors
+
+
+def _read(path: StrPath, start: bytes, limit: int | None) -> Vectors:
     return npz.read(path, limit) if start.startswith(b"PK\x03\x04") else word2vec.read(path, start, limit)
 
 

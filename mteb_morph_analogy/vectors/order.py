@@ -5,6 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.text.files import StrPath
+
 _SAMPLE = 2000
 """Evenly spaced words that stand for a long list."""
 _EXPLAINED = 0.5
@@ -32,6 +35,33 @@ def is_alphabetical(words: Sequence[str]) -> bool:
         if _is_sorted(spellings) or _explained_by_beginnings(spellings) > _EXPLAINED:
             return True
     return False
+
+
+def begins_alphabetically(words: Sequence[str]) -> bool:
+    """The same for a list's first words, which in a large sorted list are thousands of signs and numbers."""
+    if is_alphabetical(words):
+        return True
+    if len(words) < _FEWEST_WORDS:
+        return False
+    sample = [words[i] for i in np.linspace(0, len(words) - 1, min(len(words), _SAMPLE), dtype=int)]
+    if 2 * sum(word[:1].isalpha() for word in sample) > len(sample):
+        return False
+    if sample == sorted(sample):
+        return True
+    # Some collations pass over punctuation. A prefix that all words share, as in /c/en/cat, proves nothing.
+    initials = ["".join(filter(str.isalnum, word))[:1] for word in sample]
+    return initials == sorted(initials) and not initials[0].isalpha()
+
+
+def check_cut(words: Sequence[str], limit: int | None, source: StrPath) -> None:
+    """Refuse to take the first `limit` words for the commonest, if that leaves some out and they are sorted."""
+    if limit is not None and len(words) > limit and begins_alphabetically(words):
+        raise InputError(
+            f"is in alphabetical order, so its first {limit:,} words are not the commonest. Give it in order of "
+            "frequency; or list the words to use (evaluate --candidates FILE, generate --words FILE); "
+            "or raise --limit to evaluate on them all",
+            source,
+        )
 
 
 def _is_sorted(words: list[str]) -> bool:

@@ -13,6 +13,7 @@ from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
 from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors, WordEncoder
+from mteb_morph_analogy.vectors.order import is_alphabetical
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
@@ -49,9 +50,15 @@ def gather(
 
 
 def _first_words(source: StrPath | Vectors, language: Language, limit: int) -> Vectors:
-    if isinstance(source, Vectors):
-        return _plain(source, language, limit)
-    return _plain(read_vectors(source, limit), language, limit)
+    vectors = source if isinstance(source, Vectors) else read_vectors(source, limit)
+    if is_alphabetical(vectors.words):
+        if vectors.counts is None:
+            raise InputError(
+                f"the words of {vectors.name} are in alphabetical order, which does not tell the common ones from the "
+                "rare; give the vectors in order of frequency, or add a ranked list with --words FILE"
+            )
+        vectors = vectors.take(np.argsort(-vectors.counts, kind="stable"))
+    return _plain(vectors, language, limit)
 
 
 def _plain(vectors: Vectors, language: Language, limit: int) -> Vectors:
