@@ -1,0 +1,219 @@
+"""Contrast questions: the same spelling in another meaning. fast:faster is like slow:slower, not teach:teacher."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, combinations, islice, permutations
+
+import numpy as np
+
+from mteb_morph_analogy.dataset.model import Contrast, Pair, Section
+from mteb_morph_analogy.drawing.cells import Cell, MeanOffset, as_cells, likeness, offset_halves, rarity
+from mteb_morph_analogy.drawing.twin_thresholds import (
+    BRIDGE,
+    LEAST_CONTRASTS,
+    LEAST_GROUP,
+    MOST_SECTIONS,
+    MOST_SECTIONS_OF_A_RULE,
+    ONE_MORPHEME,
+    POOL,
+    USUAL,
+    VARIANTS,
+)
+from mteb_morph_analogy.drawing.twins import VERSUS, draw_twins
+from mteb_morph_analogy.induction.spelling import rule_between
+from mteb_morph_analogy.languages import Language
+
+FROM_CELL_TO_CELL = " > "
+"""In a section's name, joins the relations of a sense's sources and of its targets, if the source is no base form."""
+_ANY_LANGUAGE = Language("und", "Undetermined")
+_MOST_TRIES = 30
+_MOST_CELLS = 40
+_RIVALS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Sense:
+    """One meaning of a spelling rule: a relation's pairs that follow it, or pairs from one cell to another."""
+
+    rule: str
+    cells: tuple[Cell, ...]
+    """The relation of the targets, after that of the sources if these are not base forms."""
+    bases: dict[Pair, str]
+    """Each pair's base form, frequent pairs first."""
+
+    @property
+    def name(self) -> str:
+        return FROM_CELL_TO_CELL.join(cell.name for cell in self.cells)
+
+    @property
+    def is_direct(self) -> bool:
+        return len(self.cells) == 1
+
+
+def draw_contrasts(
+    relations: Sequence[Section],
+    rank: Mapping[str, int],
+    rng: np.random.Generator,
+    mean_offset: MeanOffset | None = None,
+) -> list[Contrast]:
+    """Questions in sections named "RULE in FIRST vs SECOND"; none where no rule has two clearly different senses.
+
+    `rank` gives each word's frequency rank. Without `mean_offset`, as for a curated table, different relations are
+    trusted to be different morphemes, and only the table's own pairs are asked.
+    """
+    cells = as_cells(relations, rank)
+    senses: dict[str, list[Sense]] = defaultdict(list)
+    for sense in chain(_direct_senses(cells), _cell_to_cell_senses(cells[:_MOST_CELLS], rank) if mean_offset else ()):
+        senses[sense.rule].append(sense)
+    rivals = [two for own in senses.values() for two in combinations(own, 2) if two[0].is_direct or _mirrored(*two)]
+    judge = mean_offset and _Judge(mean_offset)
+
+    questions: list[Contrast] = []
+    sections: Counter[str] = Counter()
+    asked: set[frozenset[str]] = set()
+    tries = 0
+    for first, second in sorted(rivals, key=_preference, reverse=True):
+        rule = first.rule
+        if tries == _MOST_TRIES or sections.total() == MOST_SECTIONS:
+            break
+        if sections[rule] == MOST_SECTIONS_OF_A_RULE:
+            continue
+        sides = [_clear_pairs(first, second, cells), _clear_pairs(second, first, cells)]
+        if min(map(len, sides)) < LEAST_GROUP or all(asked & {frozenset(p[:2]) for p in side} for side in sides):
+            continue
+        if second.is_direct and not _rival_cells(first, second) and _inflect_alike(sides, rule, cells):
+            continue
+        if judge and not judge.differ(first, second, sides, senses[rule]):
+            continue
+        tries += 1
+        if drawn := draw_twins(sides, _matched(sides, rank, rng), rank, rng):
+            sections[rule] += 1
+        name = f"{rule} in {first.name}{VERSUS}{second.name}"
+        questions += [Contrast(rule, *question, name, _share_class(first, second)) for question in drawn]
+        asked.update(frozenset(question.shown[:2]) for question in drawn)
+    return [] if mean_offset and len(questions) < LEAST_CONTRASTS else questions
+
+
+class _Judge:
+    """Tells from mean offsets whether two senses of a rule are different morphemes."""
+
+    def __init__(self, mean_offset: MeanOffset) -> None:
+        self.mean_offset = mean_offset
+        self.halves = cache(lambda sense: offset_halves(list(sense.bases), mean_offset))
+
+    def differ(self, first: Sense, second: Sense, clear: Sequence[Sequence[Pair]], senses: Sequence[Sense]) -> bool:
+        """Two cells of the same words need only be no variants, since their other forms show them to differ.
+
+        Other senses must be far apart, and no third sense of the rule may lie near both: a noun's plural can be unlike
+        a participle's, yet both are like an adjective's.
+        """
+        one, other = (offset_halves(side, self.mean_offset) for side in clear)
+        if one is None or other is None:
+            return False
+        if _rival_cells(first, second):
+            return likeness(one, other) < VARIANTS
+        thirds = (self.halves(sense) for sense in senses if sense not in (first, second))
+        return likeness(one, other) < ONE_MORPHEME and not any(
+            min(likeness(one, third), likeness(other, third)) >= BRIDGE for third in thirds if third is not None
+        )
+
+
+def _direct_senses(cells: Sequence[Cell]) -> Iterator[Sense]:
+    for cell in cells:
+        by_rule: dict[str, dict[Pair, str]] = defaultdict(dict)
+        for pair in cell.forms.values():
+            by_rule[cell.rules[pair]][pair] = pair.source
+        yield from (Sense(rule, (cell,), bases) for rule, bases in by_rule.items() if len(bases) >= LEAST_GROUP)
+
+
+def _cell_to_cell_senses(cells: Sequence[Cell], rank: Mapping[str, int]) -> Iterator[Sense]:
+    """From hablar:habla and hablar:hablas, habla:hablas. Words that spell both cells alike share the rule between."""
+    for start, end in permutations(cells, 2):
+        if not start.shares_class(end):
+            continue
+        alike: dict[tuple[str, str], dict[Pair, str]] = defaultdict(dict)
+        for base, one in start.forms.items():
+            if (other := end.forms.get(base)) and other != one:
+                alike[start.rules[one], end.rules[other]][Pair(one.target, other.target)] = base
+        by_rule: dict[str, dict[Pair, str]] = defaultdict(dict)
+        for bases in alike.values():
+            if len(bases) >= LEAST_GROUP:
+                by_rule[_rule(next(iter(bases)))] |= bases
+        for rule, bases in by_rule.items():
+            frequent = sorted(bases, key=lambda pair: rarity(pair, rank))
+            yield Sense(rule, (start, end), {pair: bases[pair] for pair in frequent})
+
+
+def _rule(pair: Pair) -> str:
+    return str(rule_between(pair.source, pair.target, _ANY_LANGUAGE))
+
+
+def _mirrored(first: Sense, second: Sense) -> bool:
+    """The same two cells in opposite order, as in habla:hable and coma:come.
+
+    Any other two senses between cells are mostly one morpheme, as in habla:hablan and hablaba:hablaban.
+    """
+    return first.cells == second.cells[::-1]
+
+
+def _share_class(first: Sense, second: Sense) -> bool:
+    return any(one is other or one.shares_class(other) for one in first.cells for other in second.cells)
+
+
+def _rival_cells(first: Sense, second: Sense) -> bool:
+    """Whether both lead from the base forms of one word class."""
+    return first.is_direct and second.is_direct and _share_class(first, second)
+
+
+def _preference(two: tuple[Sense, Sense]) -> tuple[bool, bool, int]:
+    return _share_class(*two), two[1].is_direct, min(len(sense.bases) for sense in two)
+
+
+def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell]) -> list[Pair]:
+    """The most frequent pairs that cannot be read in the rival sense.
+
+    Within a word class, the word must have another form in the rival's cell. Across classes, neither word may have a
+    form, or be one, that is typical of the rival's class: walk:walks is no clear plural, because of walked.
+    """
+    if _rival_cells(sense, rival):
+        other = rival.cells[0]
+        return [pair for pair in sense.bases if pair.source in other.forms and pair not in other.rules][:POOL]
+    own, theirs = (list(side.bases.values())[:POOL] for side in (sense, rival))
+    typical = [cell for cell in cells if _coverage(cell, theirs) > max(2 * _coverage(cell, own), USUAL)]
+    clear = (
+        pair
+        for pair in sense.bases
+        if pair not in rival.bases and not any(word in cell.words for word in pair[:2] for cell in typical)
+    )
+    return [pair for pair in islice(clear, POOL) if sense.is_direct or _rule(pair) == sense.rule]
+
+
+def _inflect_alike(sides: Sequence[Sequence[Pair]], rule: str, cells: Sequence[Cell]) -> bool:
+    """Whether the sources of both sides take two more spellings in common, as Finnish nouns and adjectives do.
+
+    Such classes share one inflection, and so `rule` is the same morpheme in both.
+    """
+    usual = []
+    for side in sides:
+        taken = ({cell.rules[form] for cell in cells if (form := cell.forms.get(pair.source))} for pair in side)
+        counts = Counter(chain.from_iterable(taken))
+        usual.append({other for other, count in counts.items() if count >= USUAL * len(side)} - {rule})
+    return len(usual[0] & usual[1]) > 1
+
+
+def _coverage(cell: Cell, bases: Sequence[str]) -> float:
+    return len(cell.forms.keys() & bases) / len(bases)
+
+
+def _matched(
+    sides: Sequence[Sequence[Pair]], rank: Mapping[str, int], rng: np.random.Generator
+) -> list[tuple[Pair, Pair]]:
+    """Options: random pairs of the first sense, each beside one of the other of like length and frequency."""
+    first, second = (np.array([[len(p.source) / 2, np.log(rarity(p, rank) + 1)] for p in side]) for side in sides)
+    anchors = rng.integers(len(first), size=2 * POOL)
+    rivals = rng.integers(len(second), size=(len(anchors), _RIVALS))
+    nearest = np.abs(first[anchors, None] - second[rivals]).sum(axis=2).argmin(axis=1)
+    chosen = dict.fromkeys(zip(anchors.tolist(), rivals[np.arange(len(anchors)), nearest].tolist(), strict=True))
+    return [(sides[0][i], sides[1][j]) for i, j in chosen if sides[0][i].source != sides[1][j].source]

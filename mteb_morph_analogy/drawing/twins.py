@@ -1,0 +1,106 @@
+"""Twin questions, chosen so that no cue in the spelling beats chance.
+
+Twins offer the same two options, one of each of two relations, and each shows a pair of one of them. Both belong to one
+section, named after the two relations. Whatever ignores the shown pair thus scores exactly one half in every section.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mteb_morph_analogy.arrays import Mask
+from mteb_morph_analogy.dataset.model import Pair
+from mteb_morph_analogy.drawing.cues import leanings
+from mteb_morph_analogy.drawing.twin_thresholds import MOST_LEAN, MOST_USES, TWINS
+
+VERSUS = " vs "
+"""Stands between the two relations in a section's name."""
+_OPTIONS_A_STEP = 4
+_PATIENCE = 12
+_LEAST_SLACK = 3
+"""One twin can move a cue by 2, so a young section needs this much room."""
+
+
+class Question(NamedTuple):
+    shown: Pair
+    options: tuple[Pair, Pair]
+    answer: int
+
+
+def draw_twins(
+    shown: Sequence[Sequence[Pair]],
+    options: Sequence[tuple[Pair, Pair]],
+    rank: Mapping[str, int],
+    rng: np.random.Generator,
+    allowed: Mask | None = None,
+) -> list[Question]:
+    """A section's questions, twin after twin; none if too few can be balanced.
+
+    `shown` holds the pairs of the first relation and of the second, and each of `options` one of either, in that order.
+    `allowed` says for each of `options` which shown pairs may go with it.
+    """
+    pairs, split = [*shown[0], *shown[1]], len(shown[0])
+    usable = _without_common_words(pairs, options) & (True if allowed is None else allowed)
+    if min(usable[:, side].any(axis=0).sum() for side in np.s_[:split, split:]) * MOST_USES < TWINS.start:
+        return []
+    gains = leanings(pairs, options, rank)
+    gains[:, split:] *= -1
+    numbers: dict[Pair, int] = {}
+    offered = np.array([[numbers.setdefault(pair, len(numbers)) for pair in two] for two in options])
+    questions = []
+    for chosen, *twins in _balanced(gains, usable, split, offered, rng):
+        order = rng.permutation(2).tolist()
+        two = options[chosen][order[0]], options[chosen][order[1]]
+        questions += [Question(pairs[twins[side]], two, order.index(side)) for side in rng.permutation(2).tolist()]
+    return questions if len(questions) >= 2 * TWINS.start else []
+
+
+def _without_common_words(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]]) -> Mask:
+    holders: dict[str, list[int]] = {}
+    for column, pair in enumerate(shown):
+        for word in pair[:2]:
+            holders.setdefault(word.lower(), []).append(column)
+    apart = np.ones((len(options), len(shown)), bool)
+    for row, two in enumerate(options):
+        apart[row, [column for pair in two for word in pair[:2] for column in holders.get(word.lower(), ())]] = False
+    return apart
+
+
+def _balanced(
+    gains: NDArray[np.int8], usable: Mask, split: int, offered: NDArray[np.intp], rng: np.random.Generator
+) -> Iterator[tuple[int, int, int]]:
+    """Options with a shown pair of either relation. Each step takes those that bring all cues nearest to chance.
+
+    `gains` is 1 where a cue answers a question rightly and -1 where wrongly. Twins soon run out for relations that the
+    letters do tell apart.
+    """
+    lead = np.zeros(gains.shape[2], np.float32)
+    times_shown, times_offered = np.zeros(gains.shape[1]), np.zeros(offered.max() + 1)
+    made = failures = 0
+    while made < TWINS[-1] and failures < _PATIENCE:
+        wear = times_offered[offered].max(axis=1)
+        is_open = (wear < MOST_USES) & usable[:, :split].any(axis=1) & usable[:, split:].any(axis=1)
+        if not is_open.any():
+            return
+        tried = rng.choice(np.flatnonzero(is_open), _OPTIONS_A_STEP)
+        with_first, second = lead + gains[tried, :split], gains[tried, split:].astype(np.float32)
+        use = np.where(usable[tried], times_shown + wear[tried, None], np.inf)
+        # The squared length of the lead after both twins, and a little for each earlier use of their pairs.
+        cost = 2 * with_first @ second.transpose(0, 2, 1)
+        cost += ((with_first**2).sum(axis=2) + use[:, :split])[:, :, None]
+        cost += ((second**2).sum(axis=2) + use[:, split:])[:, None, :]
+        best, one, other = np.unravel_index(cost.argmin(), cost.shape)
+        after = with_first[best, one] + second[best, other]
+        questions = 2 * (made + 1)
+        if np.abs(after).max() > max(_LEAST_SLACK, 2 * questions * MOST_LEAN):
+            failures += 1
+            continue
+        lead, made, failures = after, made + 1, 0
+        chosen, twins = int(tried[best]), [int(one), int(split + other)]
+        times_shown[twins] += 1
+        times_offered[offered[chosen]] += 1
+        usable[chosen, twins] = False
+        usable[:, times_shown >= MOST_USES] = False
+        yield chosen, twins[0], twins[1]
