@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from host_toys import STEMS, toy_dataset, toy_vector, with_paradigms
 
-from mteb_morph_analogy import InputError, Vectors, evaluate, export, host, load
+from mteb_morph_analogy import InputError, Vectors, evaluate, host, load
+from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.dataset import kinds, paradigm, store
 from mteb_morph_analogy.dataset.choices import Choice, ChoiceFormat
 from mteb_morph_analogy.dataset.model import Description, Pair
@@ -58,13 +59,15 @@ def test_a_new_kind_needs_only_its_format_and_a_row(relatives):
     assert loaded.choices == {"relative": relatives}
     assert content_hash(loaded) != content_hash(replace(loaded, choices={"relative": relatives[1:]}))
 
+    assert "MorphRelativeEng-" in Path("made/README.md").read_text(encoding="utf-8")
+
     unit = {word: toy_vector(word) / np.linalg.norm(toy_vector(word)) for word in TOY.vocabulary}
     right = np.mean([np.argmax([unit[q.word] @ unit[word] for word in q.others]) == 1 for q in relatives])
     result = evaluate("made", VECTORS, "relative")
     assert result.accuracy == right and result.chance == pytest.approx(1 / 3) and 1 / 3 < right < 1
 
-    export(loaded, "hub", "exported")
-    assert load("exported").choices == loaded.choices
+    assert main(["export", "made", "--format", "relative", "--out", "read.tsv"]) == 0
+    assert "forms\twalk\twalked\tnans / null" in Path("read.tsv").read_text(encoding="utf-8")
 
     (task,) = benchmarks(host.tasks("./made"), "custom", "a test")[0]
     assert mteb.evaluate(host.as_model(VECTORS), task, cache=None, co2_tracker=False)[0].get_score() == right

@@ -19,7 +19,7 @@ _FORMATS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help="a bundled language, folder, Hub id or analogy file")
     described = "; ".join(f"{name}: {summary}" for name, summary in _FORMATS.items())
-    parser.add_argument("--format", required=True, type=str.lower, choices=_FORMATS, help=described)
+    parser.add_argument("--format", required=True, type=str.lower, metavar="FORMAT", help=described)
     parser.add_argument("--out", required=True, metavar="PATH", help="the file or folder to write")
     add_columns(parser)
     parser.add_argument("--overwrite", action="store_true", help="replace earlier output")

@@ -34,11 +34,11 @@ class Choice(NamedTuple):
     def chance(self) -> float:
         return 1 / len(self.options)
 
-    def wording(self) -> tuple[tuple[str, ...], list[str]]:
+    def wording(self, colon: str = ":") -> tuple[tuple[str, ...], list[str]]:
         """The question's words and its options, for a reader. A word that begins every option joins the question."""
         if len(self.options[0]) > 1 and len({option[0] for option in self.options}) == 1:
-            return (*self.shown, self.options[0][0]), [":".join(option[1:]) for option in self.options]
-        return self.shown, [":".join(option) for option in self.options]
+            return (*self.shown, self.options[0][0]), [colon.join(option[1:]) for option in self.options]
+        return self.shown, [colon.join(option) for option in self.options]
 
 
 @dataclass(frozen=True, kw_only=True)

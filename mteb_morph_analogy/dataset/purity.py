@@ -138,15 +138,15 @@ def _readings(pair: Pair, reference: Reference, proclitics: Sequence[str]) -> It
         clitics = [frozenset([f"Proclitic={clitic}"] if clitic else ()) for clitic in (clitic_a, clitic_b)]
         arrow = f"{clitic_a and clitic_a + '+'}{{}} > {clitic_b and clitic_b + '+'}{{}}"
         for x, y in product(*([Analysis(word, "", ""), *reference.forms.get(word, ())] for word in (a, b))):
-            (_, tags_x), (word_class, tags_y) = _parse(x.label), _parse(y.label)
+            (_, tags_x), (own_class, tags_y) = _parse(x.label), _parse(y.label)
             label = arrow.format(x.label, y.label) if x.label and y.label and x.source == y.source else ""
             if not (x.source or y.source):
                 continue
             if x.stem == y.stem:
-                kind = word_class or _INFLECTED
-                yield _Reading(x.source, kind, word_class, (tags_x | clitics[0], tags_y | clitics[1]), label)
+                kind = own_class or _INFLECTED
+                yield _Reading(x.source, kind, own_class, (tags_x | clitics[0], tags_y | clitics[1]), label)
             elif y.stem in reference.links.get(x.stem, ()):
-                yield _Reading(x.source, _DERIVED, word_class, (clitics[0], clitics[1]), label)
+                yield _Reading(x.source, _DERIVED, own_class, (clitics[0], clitics[1]), label)
         for source, affix_a, affix_b in _derivations(a, b, reference):
             label = arrow.format(affix_a or "base", affix_b or "base") if affix_a or affix_b else ""
             tags = clitics[0] | {affix_a}, clitics[1] | {affix_b}
@@ -159,6 +159,11 @@ def _derivations(a: str, b: str, reference: Reference) -> Iterator[tuple[str, st
     for x, y in product(from_a, from_b):
         if a != b and x.stem == y.stem and len({x.source, y.source} - {""}) == 1:
             yield x.source or y.source, x.label, y.label
+
+
+def word_class(features: str) -> str:
+    """Noun, verb, adjective or nothing, from features in any of the known notations."""
+    return _parse(features)[0]
 
 
 @cache

@@ -1,8 +1,10 @@
 """The stored format: a Hub dataset repository of Parquet tables, with a manifest beside them."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from mteb_morph_analogy.dataset.card import render_card
 from mteb_morph_analogy.dataset.choices import Row
 from mteb_morph_analogy.dataset.hashing import content_hash as content_hash
 from mteb_morph_analogy.dataset.kinds import KINDS, choice_formats, kinds_in, posed, section_names
-from mteb_morph_analogy.dataset.manifest import CARD, FORMAT_VERSION, read_manifest, table_file
+from mteb_morph_analogy.dataset.manifest import CARD, FORMAT_VERSION, INDUCTION, read_manifest, table_file
 from mteb_morph_analogy.dataset.model import Dataset, Description, Pair, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import main_script
@@ -41,6 +43,28 @@ def save(dataset: Dataset, path: StrPath, overwrite: bool = False) -> None:
     """Write a dataset as a folder that is ready for the Hub."""
     with write_whole(path, overwrite) as draft:
         write_into(dataset, draft)
+
+
+def redescribe(dataset: Dataset, folder: Path) -> None:
+    """Store new descriptions and `info` for the dataset in a folder, and a new card. Its other files are kept.
+
+    So is a card that this version would not have written, such as one edited by hand, as README.earlier.md.
+    """
+    earlier = read(folder)
+    replaced = {MANIFEST, CARD, *map(table_file, earlier.info["configs"])}
+    with write_whole(folder, overwrite=True) as draft:
+        draft.mkdir()
+        if (folder / INDUCTION).exists():
+            shutil.copy2(folder / INDUCTION, draft)
+        write_into(dataset, draft)
+        # These come last, so that the manifest does not list them as output that may be overwritten.
+        for path in folder.rglob("*"):
+            if path.is_file() and (name := path.relative_to(folder).as_posix()) not in replaced:
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(path, draft / name)
+        if (card := folder / CARD).exists() and card.read_bytes() != render_card(earlier).encode():
+            names = (draft / f"README.earlier{number if number > 1 else ''}.md" for number in count(1))
+            shutil.copy2(card, next(name for name in names if not name.exists()))
 
 
 def write_into(dataset: Dataset, folder: Path) -> dict[str, Any]:

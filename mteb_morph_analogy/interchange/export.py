@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import regex
 
 from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.dataset import store
+from mteb_morph_analogy.dataset.kinds import choice_formats, posed
 from mteb_morph_analogy.dataset.model import Dataset, Description, Pair, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import MANIFEST, StrPath, create_bytes, write_whole
@@ -25,10 +27,11 @@ _BREAKS_QUESTION = re.compile(r"\s|^[#:]")
 
 def export(dataset: Dataset, format: str, path: StrPath, overwrite: bool = False) -> None:
     """Write `hub`, `bats` (folders), `google`, `centroid`, `pairs`, `contrast`, `paradigm` or `words`."""
-    if format not in _WRITERS:
-        raise InputError(f"{format!r} is not an export format; choose from {', '.join(_WRITERS)}")
+    writers = _WRITERS | {kind: partial(_write_choices, kind) for kind in choice_formats()}
+    if format not in writers:
+        raise InputError(f"{format!r} is not an export format; choose from {', '.join(writers)}")
     with write_whole(path, overwrite) as draft:
-        _WRITERS[format](dataset, draft)
+        writers[format](dataset, draft)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
@@ -81,27 +84,16 @@ def _write_pairs(dataset: Dataset, path: Path) -> None:
     write_table(path, ("section", "source", "target", "rule", *Description._fields), rows)
 
 
-def _write_contrasts(dataset: Dataset, path: Path) -> None:
-    def spelt(pair: Pair) -> str:
-        return f"{pair.source} : {pair.target}"
-
-    asked = [(q.section, spelt(q.shown), list(map(spelt, q.options)), q.answer) for q in dataset.contrasts]
-    _write_choices(dataset, "contrast", asked, path)
-
-
-def _write_paradigms(dataset: Dataset, path: Path) -> None:
-    asked = [(q.section, f"{q.a} : {q.b} :: {q.c} : ?", list(q.options), q.answer) for q in dataset.paradigms]
-    _write_choices(dataset, "paradigm", asked, path)
-
-
-def _write_choices(dataset: Dataset, kind: str, asked: list[tuple[str, str, list[str], int]], path: Path) -> None:
+def _write_choices(kind: str, dataset: Dataset, path: Path) -> None:
     """To be read by people, so the right option has a column of its own."""
-    if not asked:
+    rows = []
+    for choice in posed(dataset, kind):
+        words, options = choice.wording(" : ")
+        question = " : ".join(words[:2]) + "".join(f" :: {word} : ?" for word in words[2:])
+        right = options.pop(choice.answer)
+        rows.append((choice.section, question, right, " / ".join(options), *_described(dataset, choice.section)))
+    if not rows:
         raise InputError(f"{dataset.name} has no {kind} questions; export another format")
-    rows = (
-        (name, shown, options[right], " / ".join(options[:right] + options[right + 1 :]), *_described(dataset, name))
-        for name, shown, options, right in asked
-    )
     write_table(path, ("section", "question", "right", "wrong", *Description._fields), rows)
 
 
@@ -135,7 +127,5 @@ _WRITERS: dict[str, Callable[[Dataset, Path], object]] = {
     "centroid": lambda dataset, path: _write_lines(path, _question_lines(dataset, _from_most_typical)),
     "bats": _write_bats,
     "pairs": _write_pairs,
-    "contrast": _write_contrasts,
-    "paradigm": _write_paradigms,
     "words": _write_words,
 }
