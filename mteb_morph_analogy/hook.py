@@ -18,11 +18,13 @@ def _register() -> None:
     try:
         from mteb_morph_analogy.host.registration import register
 
-        register()
+        errors = register()
     except Exception as error:  # whatever has changed in mteb, it must still import
+        errors = [error]
+    for failure in errors:
         import logging
 
-        logging.getLogger(__name__).warning("mteb-morph-analogy could not register all its tasks: %r", error)
+        logging.getLogger(__name__).warning("mteb-morph-analogy could not register all that it adds: %r", failure)
 
 
 class _Finder:

@@ -58,6 +58,6 @@ def test_the_unmodified_command_runs_a_vector_file_on_a_folder(tmp_path):
     command = [sys.executable, "-m", "mteb", "run", "-m", "mine.vec", "-b", "MorphAnalogy(custom)"]
     environment = os.environ | {"MORPH_ANALOGY_DATASETS": str(save_toy(tmp_path / "toy")), "MORPH_ANALOGY_HOOK": "1"}
     subprocess.run(command, env=environment, cwd=tmp_path, check=True)
-    (file,) = tmp_path.glob("results/results/local__mine.vec/*/MorphAnalogyEng-*.json")
+    (file,) = tmp_path.glob("results/results/local__mine.vec@*/*/MorphAnalogyEng-*.json")
     found = json.loads(file.read_text())["scores"]["test"][0]["main_score"]
     assert found == pytest.approx(naive_accuracy(toy_dataset(), toy_vector), abs=1e-6)

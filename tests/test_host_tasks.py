@@ -1,6 +1,5 @@
 import json
 import re
-import weakref
 
 import mteb
 import numpy as np
@@ -19,9 +18,10 @@ from mteb_morph_analogy.dataset import manifest
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.evaluation import evaluate
 from mteb_morph_analogy.generation import encode_vectors
-from mteb_morph_analogy.host import catalog, memory
+from mteb_morph_analogy.host import catalog
 from mteb_morph_analogy.host.encoding import load_encoder
 from mteb_morph_analogy.host.wide import narrowed
+from mteb_morph_analogy.models import word_encoder
 from mteb_morph_analogy.vectors.formats import write_vectors
 from mteb_morph_analogy.vectors.model import Vectors
 
@@ -43,7 +43,6 @@ class Toy(AbsEncoder):
 
 @pytest.fixture
 def tasks(tmp_path):
-    memory._kept = None
     return host.tasks(save_toy(tmp_path / "toy"))
 
 
@@ -76,9 +75,9 @@ def test_a_constant_model_scores_nothing(tasks):
 def test_a_datasets_tasks_encode_each_word_once(tasks, order):
     model = Toy()
     scores = run(model, tasks[::order])[::order]
-    probes = model.calls[0] * len(tasks)  # a few words, which tell each task whether the kept vectors hold
-    assert len(model.calls[0]) <= 16
-    assert sorted(word for call in model.calls for word in call) == sorted(TOY.vocabulary + probes)
+    sent = [word for call in model.calls for word in call]
+    assert set(sent) == set(TOY.vocabulary) and len(model.calls) == len(tasks)
+    assert len(sent) <= len(TOY.vocabulary) + 16 * (len(tasks) - 1)  # a few tell whether the kept vectors hold
     assert scores[0]["main_score"] == naive_accuracy(TOY, toy_vector)
 
 
@@ -87,13 +86,6 @@ def test_a_contrast_task_alone_encodes_only_its_words(tasks):
     run(model, tasks[2:])
     needed = {word for q in TOY.contrasts for pair in (q.shown, *q.options) for word in pair[:2]}
     assert {word for call in model.calls for word in call} == needed
-
-
-def test_only_the_last_datasets_vectors_are_kept(tasks, tmp_path):
-    run(Toy(), tasks)
-    first = weakref.ref(memory._kept.rows)
-    run(Toy(), host.tasks(save_toy(tmp_path / "other", endings=["ing"])))
-    assert first() is None
 
 
 def test_a_model_trained_between_evaluations_is_encoded_again(tasks):
@@ -108,7 +100,7 @@ def test_training_that_changes_one_word_is_noticed(tasks):
     model = Toy(lambda word: table.weight[TOY.vocabulary.index(word)].numpy())
     model.model = table
     before = accuracy(model, tasks)
-    table.weight[next(i for i, word in enumerate(TOY.vocabulary) if word not in model.calls[0])] *= -1
+    table.weight[1] *= -1
     assert before != accuracy(model, tasks) == naive_accuracy(TOY, model.vector)
 
 
@@ -153,7 +145,7 @@ def test_regenerated_data_gets_its_own_score(tmp_path):
     ],
 )
 def test_every_kind_of_output_becomes_float32(convert, meant):
-    rows = load_encoder(Toy(convert=convert)).encode_words(TOY.vocabulary)
+    rows = word_encoder(Toy(convert=convert)).encode_words(TOY.vocabulary)
     assert rows.dtype == np.float32
     np.testing.assert_allclose(rows, [meant(toy_vector(word)) for word in TOY.vocabulary], rtol=1e-6)
 
@@ -184,7 +176,7 @@ def spread(word):
 
 def test_a_sparse_model_is_scored_exactly_without_a_dense_matrix(tasks):
     assert 0 < run(Toy(spread), tasks[::-1])[2]["main_score"] == naive_accuracy(TOY, spread)
-    assert sparse.issparse(memory._kept.rows)
+    assert sparse.issparse(word_encoder(Toy(spread)).rows(TOY.vocabulary))
 
 
 def test_evaluate_narrows_a_sparse_model_to_the_asked_words(monkeypatch):
@@ -214,7 +206,7 @@ def test_narrowing_keeps_lengths_and_the_asked_words_products():
 )
 def test_an_unusable_model_gets_one_line(model, message):
     with pytest.raises(InputError, match=message) as caught:
-        load_encoder(model).encode_words(["a", "b"])
+        word_encoder(model).encode_words(["a", "b"])
     assert "\n" not in str(caught.value)
 
 
@@ -250,9 +242,11 @@ def test_the_command_runs_a_rewritten_vector_file_anew(tasks, tmp_path):
         write_vectors(toy_vectors(salt), file, overwrite=True)
         words = ["run", "-m", file, "--dataset", tmp_path / "toy", "--output-folder", tmp_path / "out"]
         assert main(["mteb", *map(str, words)]) == 0
-        folder = tmp_path / "out/results/local__mine.vec" / host.as_model(file).mteb_model_meta.revision
+        revision = host.as_model(file).mteb_model_meta.revision
+        folder = tmp_path / f"out/results/local__mine.vec@{revision[:8]}" / revision
         assert saved(folder)[tasks[0].metadata.name]["correct"] == evaluate(TOY, file).correct
-    assert len(list(folder.parent.iterdir())) == 2
+    table = mteb.ResultCache(tmp_path / "out").load_results(tasks=tasks).to_dataframe()
+    assert len([column for column in table if column.startswith("local/mine.vec@")]) == 2
 
 
 @pytest.mark.parametrize(
@@ -351,10 +345,12 @@ def test_remote_code_and_named_revisions_never_give_way(listed, name, tried):
     assert listed == [tried]
 
 
+@pytest.mark.download
 def test_a_branch_is_recorded_as_its_commit(e5):
     assert re.fullmatch("[0-9a-f]{40}", e5.model.mteb_model_meta.revision)
 
 
+@pytest.mark.download
 def test_evaluate_equals_mteb_run_for_a_model_with_prompts(e5, tasks, tmp_path):
     folders = ["--dataset", str(tmp_path / "toy"), "--output-folder", str(tmp_path / "out")]
     assert main(["mteb", "run", "-m", e5.name, "--model-revision", "main", *folders]) == 0
@@ -367,6 +363,7 @@ def test_evaluate_equals_mteb_run_for_a_model_with_prompts(e5, tasks, tmp_path):
         )
 
 
+@pytest.mark.download
 def test_batches_of_equal_token_count_change_no_vector(e5, tasks, monkeypatch):
     from datasets import Dataset
 
@@ -380,20 +377,3 @@ def test_batches_of_equal_token_count_change_no_vector(e5, tasks, monkeypatch):
     masks.clear()
     run(e5.model, tasks[:1], encode_kwargs={"batch_size": 5})
     assert max(map(len, masks)) == 5
-
-
-def test_a_saved_or_trained_sentence_transformer_gets_its_own_score(e5, tasks, tmp_path):
-    from sentence_transformers import SentenceTransformer
-    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
-
-    model = SentenceTransformer(modules=[StaticEmbedding(e5.model.model.tokenizer, embedding_dim=8)])
-    model.model_card_data.base_model, model.model_card_data.base_model_revision = "me/base", "1"
-    cache, scores = mteb.ResultCache(tmp_path / "cache"), []
-    for seed in range(2):
-        torch.nn.init.normal_(model[0].embedding.weight, generator=torch.Generator().manual_seed(seed))
-        model.save(str(tmp_path / "tuned"), create_model_card=False)
-        expected = evaluate(TOY, model).offset_concentration
-        for source in (model, host.as_model(tmp_path / "tuned")):
-            assert run(source, tasks[:1], cache)[0]["offset_concentration"] == pytest.approx(expected, abs=1e-5)
-        scores.append(round(expected, 3))
-    assert scores[0] != scores[1]

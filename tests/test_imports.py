@@ -29,7 +29,8 @@ def imported_names(path):
 def parts():
     """For each subpackage and top-level module, the others that it imports."""
     graph = {}
-    for path in set(ROOT.rglob("*.py")) - {ROOT / "__init__.py"}:
+    facades = {ROOT / "__init__.py", ROOT / "host" / "__init__.py"}  # they only gather public names
+    for path in set(ROOT.rglob("*.py")) - facades:
         own = path.relative_to(ROOT).parts[0].removesuffix(".py")
         used = {name.split(".")[1] for name in imported_names(path) if name.startswith(f"{ROOT.name}.")}
         graph.setdefault(own, set()).update(used - {own})

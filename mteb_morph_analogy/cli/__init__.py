@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -34,6 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # What follows `mteb`, --help too, is the host's to parse.
     args = argparse.Namespace(command="mteb", words=words[1:]) if words[:1] == ["mteb"] else parser.parse_args(words)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe or a file its local code page, which lacks most languages' letters.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         importlib.import_module(f"{__name__}.{args.command}").run(args)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mteb_morph_analogy.cli.columns import add_columns
+from mteb_morph_analogy.cli.model_options import add_layer_arguments
 from mteb_morph_analogy.cli.printing import print_table
 from mteb_morph_analogy.errors import InputError
 
@@ -38,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("dataset", metavar="DATASET", help="a bundled language, a folder, a Hub id, or a file of questions or ratings")
     add("--model", dest="models", action="append", metavar="NAME", help="NAME[@REVISION], a folder, or char-ngrams")
     add("--vectors", dest="models", action="append", type=Path, metavar="FILE", help="a word2vec, GloVe or .vec file")
+    add("--name", action="append", help="what to call the model in the result")
+    add_layer_arguments(parser, ", `all` scores each", action="append")
     add("--method", type=str.lower, metavar="M", help="add (the default), mul, centroid, lrcos, paradigm or contrast")
     add("--json", action="store_true", help="print one JSON object")
     add_columns(parser)
@@ -47,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--case-sensitive", action="store_true", help="match words only in the same letter case")
     add("--include-asked", action="store_true", help="put the asked pair in the centroid, though the answer leaks")
     add("--controls", action="store_true", help="also answer in ways that should not work as well")
-    parser.epilog = "Give one model, or two for a paired comparison."
+    parser.epilog = "Give one model, or two for a paired comparison, each with its own --name, --layer or --pooling."
 
 
 def run(args: argparse.Namespace) -> None:
@@ -61,16 +64,46 @@ def run(args: argparse.Namespace) -> None:
 
     names = ("method", "columns", "candidates", "limit", "language", "case_sensitive", "include_asked", "controls")
     options = {name: getattr(args, name) for name in names}
-    if len(models) == 1:
+    options |= {name: _for_each(models, name, getattr(args, name)) for name in ("name", "layer", "pooling")}
+    figures: Any
+    if options["layer"] == "all":
+        figures = [result.to_dict() for result in evaluate(args.dataset, models[0], **options)]
+    elif len(models) == 1:
         figures = evaluate(args.dataset, models[0], **options).to_dict()
     else:
         figures = compare(args.dataset, models[0], models[1], **options).to_dict()
     if args.json:
         print(json.dumps(figures))
+    elif options["layer"] == "all":
+        _print_layers(figures)
     elif len(models) == 1:
         _print_result(figures)
     else:
         _print_comparison(figures)
+
+
+def _for_each(models: list[Any], option: str, values: list[Any] | None) -> Any:
+    """An option's value for one model, or its pair for two. A single layer or pooling goes to each --model."""
+    if values is None:
+        return None
+    if len(values) == len(models):
+        return values[0] if len(models) == 1 else tuple(values)
+    if len(values) > 1 or option == "name":
+        raise InputError(f"give --{option} once for each model; got {len(values)} for {len(models)}")
+    only_files = all(isinstance(model, Path) for model in models)
+    return tuple(None if isinstance(model, Path) and not only_files else values[0] for model in models)
+
+
+def _print_layers(results: list[dict[str, Any]]) -> None:
+    first = results[0]
+    main, style = ("spearman", ".4f") if "spearman" in first else ("accuracy", ".2%")
+    print(f"{first['dataset']}, {first['method']}: {first['model']}")
+    rows = [(r["layer"], f"{r[main]:{style}}" + "*" * r["witness"], _range(r, style)) for r in results]
+    print_table(("layer", main.replace("spearman", "Spearman"), "95% interval"), rows)
+
+
+def _label(result: dict[str, Any]) -> str:
+    return result["model"] + (f", layer {result['layer']}" if "layer" in result else "") + "*" * result["witness"]
 
 
 def _print_result(result: dict[str, Any]) -> None:
@@ -108,7 +141,7 @@ def _print_figures(results: list[dict[str, Any]]) -> None:
         for key, label in labels.items():
             if any(key in r and (r[key] or labels is not _COUNTS) for r in results):
                 rows.append([label, *(f"{r[key]:{style}}" if key in r else "" for r in results)])
-    print_table([f"{first['dataset']}, {first['method']}", *(r["model"] + "*" * r["witness"] for r in results)], rows)
+    print_table([f"{first['dataset']}, {first['method']}", *map(_label, results)], rows)
     if any(r["witness"] for r in results):
         print("* A witness: this model helped to choose the dataset's pairs, which favours it.")
 

@@ -4,6 +4,6 @@
 import mteb  # noqa: F401
 
 from mteb_morph_analogy.host.catalog import tasks
-from mteb_morph_analogy.host.models import as_model
+from mteb_morph_analogy.models import as_model
 
 __all__ = ["as_model", "tasks"]

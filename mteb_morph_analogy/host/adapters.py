@@ -1,19 +1,19 @@
-"""Word vectors and the character n-gram baseline as mteb models."""
+"""Word vectors, functions and the character n-gram baseline as mteb models."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from mteb.models import ModelMeta
 from mteb.models.abs_encoder import AbsEncoder
 from mteb.models.model_meta import ScoringFunction
 
 from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.host.filing import function_meta, hash_files, local_meta
 from mteb_morph_analogy.text.files import open_bytes
 from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
@@ -24,7 +24,9 @@ class VectorModel(AbsEncoder):
 
     def __init__(self, source: Path | Vectors, name: str | None = None) -> None:
         self._source = source
-        self.mteb_model_meta = local_meta(name or source.name, _hash_vectors(source))
+        if name is None and "/" in source.name:  # vectors that were given a name with an owner
+            name = source.name
+        self.mteb_model_meta = local_meta(source.name, _hash_vectors(source), name)
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -46,18 +48,19 @@ class NgramModel(AbsEncoder):
         return CharNgrams().encode_words([text for batch in inputs for text in batch["text"]])
 
 
-def local_meta(name: str, content_hash: str) -> ModelMeta:
-    """Metadata under which no other model's results can be taken for this one's."""
-    name = name if "/" in name else f"local/{name}"
-    return ModelMeta.create_empty(overwrites={"name": name, "revision": content_hash[:40]})
+class FunctionModel(AbsEncoder):
+    """A function from a list of strings to their vectors. It is called with one batch at a time."""
 
+    def __init__(self, function: Callable[[list[str]], Any], label: str) -> None:
+        self.function = function
+        self.mteb_model_meta = function_meta(label)
 
-def hash_files(paths: Sequence[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+    def encode(self, inputs: Any, **kwargs: Any) -> Any:
+        from mteb_morph_analogy.host.outputs import as_rows, stacked
+
+        name = str(self.mteb_model_meta and self.mteb_model_meta.name)
+        batches = (list(batch["text"]) for batch in inputs)
+        return stacked([as_rows(self.function(texts), len(texts), name) for texts in batches])
 
 
 def _hash_vectors(source: Path | Vectors) -> str:
@@ -69,9 +72,8 @@ def _hash_vectors(source: Path | Vectors) -> str:
     return digest.hexdigest()
 
 
-NGRAMS = local_meta(
-    "morph-analogy/char-ngrams", _hash_vectors(Vectors(["Revisions"], CharNgrams().encode_words(["Revisions"])))
-).model_copy(
+_NGRAMS_REVISION = _hash_vectors(Vectors(["Revisions"], CharNgrams().encode_words(["Revisions"])))
+NGRAMS = local_meta(CharNgrams.name, _NGRAMS_REVISION, f"morph-analogy/{CharNgrams.name}").model_copy(
     update={
         "loader": NgramModel,
         "embed_dim": CharNgrams.dimensions,

@@ -1,23 +1,24 @@
 """mteb's own command, with our datasets, models and messages."""
 
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import mteb
 from mteb.cli import main
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.host.models import as_model, load_model
 from mteb_morph_analogy.host.registration import register
 
 
-def run_command(words: Sequence[str]) -> None:
-    """Run `mteb WORDS`, where a model may also be a folder, and a name that is not known ends in one line."""
-    register()
+def run_command(words: Sequence[str], as_model: Callable[..., Any]) -> None:
+    """Run `mteb WORDS`, where `as_model` loads the model, and a name that is not known ends in one line."""
+    for error in register():
+        if isinstance(error, InputError):
+            raise error
     argv, get_model = sys.argv, mteb.get_model
-    sys.argv, mteb.get_model = ["morph-analogy mteb", *words], _get_model
+    sys.argv, mteb.get_model = ["morph-analogy mteb", *words], partial(_get_model, as_model)
     try:
         main()
     except KeyError as error:
@@ -28,9 +29,9 @@ def run_command(words: Sequence[str]) -> None:
         sys.argv, mteb.get_model = argv, get_model
 
 
-def _get_model(model_name: str, revision: str | None = None, device: str | None = None, **kwargs: Any) -> Any:
+def _get_model(
+    as_model: Callable[..., Any], model_name: str, revision: str | None = None, device: str | None = None, **kwargs: Any
+) -> Any:
     if model_name is None:
         raise InputError("give a model with -m: a name, a folder or a vector file")
-    if Path(model_name).is_file():
-        return as_model(model_name)
-    return load_model(model_name, revision=revision, device=device, **kwargs)
+    return as_model(model_name, revision=revision, device=device, **kwargs)

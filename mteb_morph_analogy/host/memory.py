@@ -1,78 +1,110 @@
-"""Keeping the last dataset's word vectors, so that its tasks encode each word once between them."""
+"""What the tasks of one run share: the vectors of the language at hand, and a pool of processes.
 
-import hashlib
-from dataclasses import dataclass
+Nothing outlasts the run, so a model that is trained between two runs is always encoded anew.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.host.encoding import HostEncoder
+from mteb_morph_analogy.host.outputs import Rows, dense, stacked
+from mteb_morph_analogy.host.wrappers import find, nested
 
 _PROBES = 16
+_JITTER = 0.02
+"""How far a probe word may move between two calls, as a share of the probe words' distance from their mean.
+
+Noise of 2e-5 in each of 3,072 dimensions, as from an API, moves a unit vector by 0.001.
+"""
 
 
-@dataclass
-class _Kept:
-    key: tuple[Any, ...]
-    probe_words: list[str]
-    probe_rows: Floats
-    words: list[str]
-    rows: Floats | sparse.csr_array
+class Memory:
+    def __init__(self) -> None:
+        self._key: object = None
+        self._positions: dict[str, int] = {}
+        self._rows: Rows = np.empty((0, 0), np.float32)
+        self._pool: tuple[Any, Any] | None = None
+
+    def rows(self, encoder: HostEncoder, words: list[str]) -> Rows:
+        """The encoder's rows for distinct words. Those that an earlier task of the language had are not sent again."""
+        self._share_pool(encoder)
+        key = (encoder.metadata.eval_langs, _task_prompts(encoder))
+        if key != self._key or not self._extend(encoder, words):
+            self._key, self._rows = None, np.empty((0, 0), np.float32)  # free the old rows before making new ones
+            self._rows = encoder.rows(words)
+            self._key, self._positions = key, {word: i for i, word in enumerate(words)}
+        return self._rows if words == list(self._positions) else self._rows[[self._positions[word] for word in words]]
+
+    def close(self) -> None:
+        if self._pool:
+            owner, pool = self._pool
+            self._pool = None
+            owner.stop_multi_process_pool(pool)
+
+    def _extend(self, encoder: HostEncoder, words: list[str]) -> bool:
+        """Add the words that are new, unless the kept rows do not hold for this task.
+
+        A few kept words are sent along with them. They come back changed if the model heeds the task in any way.
+        """
+        kept = list(self._positions)
+        if encoder.depends_on_company:
+            return words == kept
+        new = [word for word in words if word not in self._positions]
+        step = -(-len(kept) // _PROBES)
+        rows = encoder.rows(new + kept[::step])
+        if not _alike(rows[len(new) :], self._rows[::step]):
+            return False
+        if new:
+            self._rows = stacked([self._rows, rows[: len(new)]])
+            self._positions |= {word: len(kept) + i for i, word in enumerate(new)}
+        return True
+
+    def _share_pool(self, encoder: HostEncoder) -> None:
+        """Given a list of devices, sentence-transformers would start a pool in every call, which takes seconds."""
+        owner = find(encoder.model, "start_multi_process_pool")
+        if (
+            owner is None
+            or not isinstance(encoder.encode_kwargs.get("device"), list)
+            or "pool" in encoder.encode_kwargs
+        ):
+            return
+        if not (self._pool and self._pool[0] is owner):
+            self.close()
+            self._pool = owner, owner.start_multi_process_pool(encoder.encode_kwargs["device"])
+        encoder.encode_kwargs["pool"] = self._pool[1]
 
 
-_kept: _Kept | None = None
+_current: ContextVar[Memory | None] = ContextVar("memory", default=None)
 
 
-def remembered_rows(encoder: HostEncoder, words: list[str], dataset: str) -> Floats | sparse.csr_array:
-    """The encoder's rows for distinct words. Those from the last call are used again if they still hold.
-
-    They hold if the model, its weights and its settings are the same, and a few words encode as they did then.
-    The last catches a prompt that depends on the task, and anything else that has changed.
-    """
-    global _kept
-    key = (dataset, *_identity(encoder))
-    if not (_kept and _kept.key == key and _holds(_kept, encoder, words)):
-        _kept = None  # free the old rows before making new ones
-        probes = words[:: -(-len(words) // _PROBES)]
-        _kept = _Kept(key, probes, encoder.call(probes), words, encoder.rows(words))
-    kept = _kept
-    position = {word: i for i, word in enumerate(kept.words)}
-    if new := [word for word in words if word not in position]:
-        stack = np.vstack if isinstance(kept.rows, np.ndarray) else lambda parts: sparse.vstack(parts, format="csr")
-        kept.rows, kept.words = stack([kept.rows, encoder.rows(new)]), kept.words + new
-        position |= {word: len(position) + i for i, word in enumerate(new)}
-    return kept.rows if words == kept.words else kept.rows[[position[word] for word in words]]
+@contextmanager
+def one_run() -> Iterator[Memory]:
+    """The memory of the run that is under way, or else a new one. A run has one model, and one set of options."""
+    if memory := _current.get():
+        yield memory
+        return
+    token = _current.set(memory := Memory())
+    try:
+        yield memory
+    finally:
+        _current.reset(token)
+        memory.close()
 
 
-def _holds(kept: _Kept, encoder: HostEncoder, words: list[str]) -> bool:
-    if encoder.calibrates and words != kept.words:
+def _alike(now: Rows, then: Rows) -> bool:
+    if now.shape != then.shape:
         return False
-    now = encoder.call(kept.probe_words)
-    return now.shape == kept.probe_rows.shape and np.allclose(now, kept.probe_rows, 1e-5, 1e-7, equal_nan=True)
+    now, then = np.nan_to_num(dense(now)), np.nan_to_num(dense(then))
+    return bool(np.linalg.norm(now - then) <= _JITTER * np.linalg.norm(then - then.mean(axis=0)))
 
 
-def _identity(encoder: HostEncoder) -> tuple[Any, ...]:
-    """Given a ModelMeta, mteb loads a new object for each task, so the object itself counts only as a last resort."""
-    meta = getattr(encoder.model, "mteb_model_meta", None)
-    named = [repr(getattr(meta, field, None)) for field in ("name", "revision", "experiment_kwargs")]
-    settings = {key: value for key, value in encoder.encode_kwargs.items() if key != "show_progress_bar"}
-    owner = _weights(encoder.model) or getattr(meta, "loader", None) or id(encoder.model)
-    return type(encoder.model), named, repr(settings), owner
-
-
-def _weights(model: Any) -> bytes | None:
-    """A checksum of a torch model's weights, since training may change a few words' vectors and no others."""
-    import torch
-
-    for _ in range(3):  # through mteb's wrappers
-        if not isinstance(model, torch.nn.Module):
-            model = getattr(model, "model", getattr(model, "_model", None))
-    if not isinstance(model, torch.nn.Module):
-        return None
-    digest = hashlib.sha256()
-    for weights in model.parameters():
-        if weights.is_floating_point() and weights.element_size() > 1 and not weights.is_meta:
-            digest.update(weights.detach().sum(dim=-1).double().cpu().numpy().tobytes())
-    return digest.digest()
+def _task_prompts(encoder: HostEncoder) -> list[Any]:
+    """The prompts that mteb's wrappers hold for this very task."""
+    tables = (
+        getattr(inner, name, None) for inner in nested(encoder.model) for name in ("model_prompts", "prompts_dict")
+    )
+    return [table.get(encoder.metadata.name) for table in tables if isinstance(table, dict)]

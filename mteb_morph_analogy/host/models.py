@@ -1,4 +1,4 @@
-"""From a model's name, folder or object to something that mteb can call."""
+"""From a model's name or folder to something that mteb can call."""
 
 import json
 import logging
@@ -15,38 +15,11 @@ from mteb.models import ModelMeta, sentence_transformer_wrapper
 from mteb.models.model_implementations import MODEL_REGISTRY
 
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.host.adapters import VectorModel, hash_files, local_meta
-from mteb_morph_analogy.vectors.model import Vectors, from_gensim
+from mteb_morph_analogy.host.filing import hash_files, local_meta
 
 
-def as_model(source: Any, name: str | None = None) -> Any:
-    """A model for `mteb.evaluate`, from a vector file, `Vectors`, gensim's `KeyedVectors`, or a model's name or folder.
-
-    Results are filed under `local/` and the file's or folder's name, or the `name` given to vectors, with a hash of
-    the content as revision.
-    """
-    source = from_gensim(source) or source
-    if isinstance(source, str | os.PathLike) and Path(source).is_file():
-        source = Path(source)
-    elif not isinstance(source, Vectors):
-        return load_model(source)
-    return VectorModel(source, name)
-
-
-def load_model(model: Any, latest: bool = False, **model_kwargs: Any) -> Any:
-    """An mteb encoder for NAME[@REVISION], a folder, a `ModelMeta`, a sentence-transformers model or an mteb encoder.
-
-    A bare name means the revision that mteb lists, or with `latest` the main branch, as in sentence-transformers.
-    """
-    if isinstance(model, str | os.PathLike | ModelMeta):
-        model = _load(model, latest, model_kwargs)
-    elif model_kwargs:
-        raise InputError(f"got {', '.join(model_kwargs)} for a model that is loaded already; give its name instead")
-    elif not hasattr(model, "mteb_model_meta"):
-        model = _wrap(model)
-    if not callable(getattr(model, "encode", None)):
-        raise InputError(f"got a {type(model).__name__}, which gives no vector for a word; give an embedding model")
-    return model
+def is_loadable(model: Any) -> bool:
+    return isinstance(model, str | os.PathLike | ModelMeta)
 
 
 def unlisted_revision(model: Any) -> str | None:
@@ -56,7 +29,11 @@ def unlisted_revision(model: Any) -> str | None:
     return meta.revision if meta and listed and meta.revision != listed.revision else None
 
 
-def _load(model: str | os.PathLike[str] | ModelMeta, latest: bool, model_kwargs: dict[str, Any]) -> Any:
+def load_model(model: str | os.PathLike[str] | ModelMeta, latest: bool = False, **model_kwargs: Any) -> Any:
+    """mteb's model for NAME[@REVISION], a folder or a `ModelMeta`.
+
+    A bare name means the revision that mteb lists, or with `latest` the main branch, as in sentence-transformers.
+    """
     name = model.name if isinstance(model, ModelMeta) else os.fspath(model)
     try:
         if isinstance(model, ModelMeta):
@@ -80,8 +57,6 @@ def _listed(name: str) -> ModelMeta | None:
 
 
 def _load_named(name: str, latest: bool, revision: str | None = None, **model_kwargs: Any) -> Any:
-    if Path(name).is_file():
-        raise InputError("is a file, not a model's name or folder; give a vector file with --vectors", name)
     if "@" in name and not _listed(name):
         name, _, written = name.partition("@")
         if revision not in (None, written):
@@ -99,6 +74,10 @@ def _load_listed(listed: ModelMeta, revision: str | None, latest: bool, model_kw
     def load(revision: str | None) -> Any:  # mteb itself would refuse any revision but the one it lists
         return listed.model_copy(update={"revision": revision}).load_model(**model_kwargs)
 
+    if getattr(listed.loader, "__name__", "") == "Model2VecModel":  # which takes the main branch, whatever is asked
+        if revision not in (None, "main"):
+            raise InputError(f"mteb loads {listed.name} only from its main branch; leave the revision out")
+        return load("main")
     # A model that brings code of its own stays at the revision that mteb has seen, unless another is named.
     plain = listed.loader is mteb.SentenceTransformerEncoderWrapper and not listed.loader_kwargs.get(
         "trust_remote_code"
@@ -171,11 +150,3 @@ def _load_folder(folder: Path, model_kwargs: dict[str, Any]) -> Any:
     files = [path for path in folder.rglob("*") if path.is_file() and path.relative_to(folder).parts[0][0] != "."]
     model.mteb_model_meta = local_meta(folder.name, hash_files(sorted(files)))
     return model
-
-
-def _wrap(model: Any) -> Any:
-    from sentence_transformers import SentenceTransformer, SparseEncoder
-
-    if isinstance(model, SparseEncoder):
-        return sentence_transformer_wrapper.SparseEncoderWrapper(model)
-    return mteb.SentenceTransformerEncoderWrapper(model) if isinstance(model, SentenceTransformer) else model

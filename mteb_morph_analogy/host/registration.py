@@ -2,6 +2,7 @@
 
 import importlib
 import os
+from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any
@@ -12,24 +13,57 @@ from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.host import catalog
 from mteb_morph_analogy.host.adapters import NGRAMS, VectorModel
 from mteb_morph_analogy.host.benchmarks import benchmarks, bundled_benchmarks
+from mteb_morph_analogy.host.filing import may_have_changed
 from mteb_morph_analogy.host.first_edition import retire_first_edition
+from mteb_morph_analogy.host.running import evaluate_tasks
 from mteb_morph_analogy.host.task import WordTask
 
 DATASETS_VARIABLE = "MORPH_ANALOGY_DATASETS"
 
 
 @cache
-def register() -> None:
-    """Add the tasks, benchmarks and models, once."""
-    _distrust_shared_results()
-    _accept_vector_files()
+def register() -> list[Exception]:
+    """Make each addition to mteb, once, and give the errors of those that failed. None needs another."""
+    additions = [
+        _wrap_evaluate,
+        _distrust_shared_results,
+        _accept_vector_files,
+        _add_baseline,
+        _add_bundled,
+        _retire_first_edition,
+        _add_custom,
+    ]
+    errors = []
+    for add in additions:
+        try:
+            add()
+        except Exception as error:
+            errors.append(error)
+    return errors
+
+
+def _add_baseline() -> None:
     importlib.import_module("mteb.models.model_implementations").MODEL_REGISTRY[NGRAMS.name] = NGRAMS
-    bundled = [task for code in bundled_languages() for task in catalog.bundled_tasks(code)]
-    _add(bundled_benchmarks(bundled))
-    retire_first_edition(bundled)
+
+
+def _add_bundled() -> None:
+    _add(bundled_benchmarks(_bundled_tasks()))
+
+
+def _retire_first_edition() -> None:
+    retire_first_edition(_bundled_tasks())
+
+
+@cache
+def _bundled_tasks() -> list[WordTask]:
+    return [task for code in bundled_languages() for task in catalog.bundled_tasks(code)]
+
+
+def _add_custom() -> None:
     # A colon also separates the entries of a path list, so Hub ids go without `hf:` here.
     specs = filter(None, os.environ.get(DATASETS_VARIABLE, "").split(os.pathsep))
-    _add(benchmarks([task for spec in specs for task in catalog.tasks(spec)], "custom", DATASETS_VARIABLE))
+    if made := [task for spec in specs for task in catalog.tasks(spec)]:
+        _add(benchmarks(made, "custom", DATASETS_VARIABLE))
 
 
 def _add(added: list[mteb.Benchmark]) -> None:
@@ -37,25 +71,29 @@ def _add(added: list[mteb.Benchmark]) -> None:
     registry.update({benchmark.name: benchmark for benchmark in added})
 
 
+def _wrap_evaluate() -> None:
+    """Our tasks share their vectors within a run, and file a trained model under its own weights."""
+    original = mteb.evaluate
+
+    def evaluate(model: Any, tasks: Any, **options: Any) -> Any:
+        return evaluate_tasks(original, model, tasks, **options)
+
+    _replace(original, evaluate)
+    importlib.import_module("mteb.evaluate").evaluate = evaluate  # type: ignore[attr-defined]
+
+
 def _distrust_shared_results() -> None:
-    """For our tasks only, compute again where a cached result may be another model's."""
+    """For a program that took `evaluate` from mteb before it was wrapped: no cached result of another model."""
     module: Any = importlib.import_module("mteb.evaluate")
     check_cache = module._check_cache
 
     @wraps(check_cache)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        if len(args) > 2 and isinstance(args[0], WordTask) and _shares_its_name(args[1]):
+        if len(args) > 2 and isinstance(args[0], WordTask) and may_have_changed(args[1]):
             args = (*args[:2], None, *args[3:])
         return check_cache(*args, **kwargs)
 
     module._check_cache = checked
-
-
-def _shares_its_name(meta: Any) -> bool:
-    """All unnamed models have one name, and a sentence-transformers object keeps its base model's through training."""
-    from_object = getattr(meta.loader, "__module__", "") == mteb.SentenceTransformerEncoderWrapper.__module__
-    unnamed = meta.name in (None, type(meta).create_empty().name)
-    return unnamed or (from_object and meta.reference is None and meta.release_date is None)
 
 
 def _accept_vector_files() -> None:
@@ -63,10 +101,15 @@ def _accept_vector_files() -> None:
     get_model = mteb.get_model
     listed = importlib.import_module("mteb.models.model_implementations").MODEL_REGISTRY
 
-    @wraps(get_model)
     def get_model_or_file(*args: Any, **kwargs: Any) -> Any:
         if args and isinstance(args[0], str) and args[0] not in listed and Path(args[0]).is_file():
             return VectorModel(Path(args[0]))
         return get_model(*args, **kwargs)
 
-    mteb.get_model = get_model_or_file
+    _replace(get_model, get_model_or_file)
+
+
+def _replace(original: Callable[..., Any], replacement: Callable[..., Any]) -> None:
+    """Put a function in the place of one of mteb's, where pickle finds it by its name, with or without this package."""
+    wraps(original)(replacement).__module__ = mteb.__name__
+    setattr(mteb, original.__name__, replacement)

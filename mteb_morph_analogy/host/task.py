@@ -4,6 +4,7 @@ import importlib
 import random
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -57,9 +58,10 @@ class WordTask(AbsTask):
     ) -> dict[str, Any]:
         from mteb_morph_analogy.scoring import Correlation, score
 
+        vectors, layer = self._vectors(model, data_split, encode_kwargs)
         result = score(
             data_split,
-            self._vectors(model, data_split, encode_kwargs),
+            vectors,
             self.method,
             candidates=self.candidates,
             language=self.language,
@@ -70,21 +72,25 @@ class WordTask(AbsTask):
             # mteb would add them to a file that another model left, under that model's name.
             self._predictions_path(prediction_folder).unlink(missing_ok=True)
             self._save_task_predictions(predictions, model, prediction_folder, hf_split=hf_split, hf_subset=hf_subset)
-        return result.to_dict()
+        return replace(result, layer=layer).to_dict()
 
-    def _vectors(self, model: Any, test: AnyTest, encode_kwargs: dict[str, Any]) -> "Vectors":
+    def _vectors(self, model: Any, test: AnyTest, encode_kwargs: dict[str, Any]) -> "tuple[Vectors, int | None]":
+        """The vectors to score, and the layer that they come from if one was chosen."""
         from mteb_morph_analogy.host.encoding import HostEncoder
-        from mteb_morph_analogy.host.memory import remembered_rows
+        from mteb_morph_analogy.host.memory import one_run
         from mteb_morph_analogy.scoring.request import words_asked, words_to_encode
+        from mteb_morph_analogy.vectors.fingerprint import with_telling_words
 
         if isinstance(model, VectorModel):
-            return model.vectors
+            return model.vectors, None
         if not hasattr(model, "encode"):
             raise InputError(f"{self.metadata.name} needs a model that gives one vector for a word")
-        words = list(dict.fromkeys(self.candidates)) if self.candidates else words_to_encode(test, self.method)
+        words = with_telling_words(self.candidates or words_to_encode(test, self.method), test)
         encoder = HostEncoder(model, self.metadata, encode_kwargs)
-        rows = remembered_rows(encoder, words, self.metadata.revision)
-        return encoder.vectors_to_score(words, words_asked(test, self.method), rows)
+        with one_run() as memory:
+            rows = memory.rows(encoder, words)
+        asked = with_telling_words(words_asked(test, self.method), test)
+        return encoder.vectors_to_score(words, asked, rows), encoder.layer
 
     def calculate_descriptive_statistics(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """Worked out from the data each time, and written nowhere."""

@@ -120,7 +120,8 @@ def write_whole(path: StrPath, overwrite: bool = False) -> Iterator[Path]:
 
 
 def _replace(target: Path, draft: Path) -> None:
-    if not (draft.is_dir() and target.is_dir() and any(target.iterdir())):
+    """A folder is moved aside first, even an empty one: Windows renames nothing onto a folder."""
+    if not (draft.is_dir() and target.is_dir()):
         draft.replace(target)
         return
     if lost := sorted(_files(target) - _files(draft) - _listed_output(target)):

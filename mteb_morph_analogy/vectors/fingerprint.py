@@ -54,9 +54,10 @@ def is_witness(vectors: Vectors, manifest: Mapping[str, Any]) -> bool:
     return _short(vectors.name) in map(_short, manifest.get("witnesses", ()))
 
 
-def telling_words(manifest: Mapping[str, Any]) -> list[str]:
-    """The words for which an encoder must give vectors, if it is to be recognised."""
-    return [word for stored in manifest.get("fingerprints", ()) if stored["encoder"] for word in stored["words"]]
+def with_telling_words(words: Sequence[str], test: object) -> list[str]:
+    """The distinct words, and after them those by which an encoder is recognised as a witness of this test."""
+    stored = getattr(test, "info", {}).get("fingerprints", ())
+    return list(dict.fromkeys([*words, *(word for own in stored if own["encoder"] for word in own["words"])]))
 
 
 def _matches(vectors: Vectors, stored: Mapping[str, Any]) -> bool:
