@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mteb_morph_analogy.generation import encode_vectors as encode_vectors
     from mteb_morph_analogy.generation import generate as generate
     from mteb_morph_analogy.generation import induce as induce
+    from mteb_morph_analogy.host.evaluator import MorphEvaluator as MorphEvaluator
     from mteb_morph_analogy.induction.findings import Induction as Induction
     from mteb_morph_analogy.interchange.export import export as export
     from mteb_morph_analogy.loading import load as load
@@ -31,6 +32,7 @@ _HOMES = {
     "Dataset": "dataset.model",
     "Induction": "induction.findings",
     "InputError": "errors",
+    "MorphEvaluator": "host.evaluator",
     "Vectors": "vectors.model",
     "audit": "dataset.audit",
     "compare": "evaluation",

@@ -156,8 +156,8 @@ class HostEncoder:
 
     def _call(self, words: list[str], options: dict[str, Any]) -> Rows:
         """One call of the model's `encode`."""
+        import torch
         from datasets import Dataset
-        from torch.utils.data import DataLoader
 
         metadata = self.metadata
         if metadata is WORDS and self.depends_on_company:
@@ -166,7 +166,8 @@ class HostEncoder:
             metadata = metadata.model_copy(update={"name": f"{metadata.name}-{tag}"})
         inputs: Any = Dataset.from_dict({"text": words})
         output = self.model.encode(
-            DataLoader(inputs, batch_size=options["batch_size"]),
+            # Without a generator of its own, it would draw on the one that a training run depends on.
+            torch.utils.data.DataLoader(inputs, batch_size=options["batch_size"], generator=torch.Generator()),
             task_metadata=metadata,
             hf_split="test",
             hf_subset="default",

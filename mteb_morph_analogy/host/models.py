@@ -87,7 +87,7 @@ def _load_listed(listed: ModelMeta, revision: str | None, latest: bool, model_kw
     if latest:
         return load("main")
     try:
-        with _quietly():
+        with quietly():
             return load(listed.revision)
     except (OSError, ValueError):  # sentence-transformers takes a missing revision for a folder without a model
         model = load("main")
@@ -112,7 +112,7 @@ def _with_commit(meta: ModelMeta) -> ModelMeta:
 
 
 def _load_unlisted(name: str, revision: str | None, model_kwargs: dict[str, Any]) -> Any:
-    with _quietly():
+    with quietly():
         try:
             meta = mteb.get_model_meta(name, revision, fetch_from_hf=True)
         except Exception:  # mteb's description of a model needs a card and the Hub's API; loading it does not
@@ -126,7 +126,7 @@ def _load_unlisted(name: str, revision: str | None, model_kwargs: dict[str, Any]
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Without the warnings that mteb and sentence-transformers give on their way to failing."""
     loggers = {logging.getLogger(name): logging.getLogger(name).level for name in ("mteb", "sentence_transformers")}
     try:
