@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: run test check format install clean
+.PHONY: lock run test check format install clean
 
 run: $(READY)
 	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t MorphAnalogyEng MorphAnalogyCentroidEng
@@ -23,9 +23,16 @@ format: $(READY)
 
 install: $(READY)
 
-$(READY): pyproject.toml mteb_morph_analogy.pth
-	$(PYTHON) -m venv $(VENV)
+# Pins the newest versions that fit. A build's label, such as +cpu, is left off: it exists on one index only.
+lock:
+	$(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/pip install --editable ".[dev]"
+	echo "# The versions that development and CI use. Written by make lock." > constraints.txt
+	$(BIN)/pip list --format freeze --exclude-editable --exclude pip | sed 's/+.*//' >> constraints.txt
+
+$(READY): constraints.txt pyproject.toml mteb_morph_analogy.pth
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 clean:

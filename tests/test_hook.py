@@ -61,3 +61,30 @@ def test_the_unmodified_command_runs_a_vector_file_on_a_folder(tmp_path):
     (file,) = tmp_path.glob("results/results/local__mine.vec@*/*/MorphAnalogyEng-*.json")
     found = json.loads(file.read_text())["scores"]["test"][0]["main_score"]
     assert found == pytest.approx(naive_accuracy(toy_dataset(), toy_vector), abs=1e-6)
+
+
+def test_each_addition_stands_alone_and_no_score_is_shared(tmp_path):
+    code = f"""
+import importlib, mteb, numpy as np
+from mteb.models import ModelMeta
+# As if mteb had renamed a private function, and lost its registry of benchmarks.
+host = importlib.import_module("mteb.evaluate")
+check_cache = host.__dict__.pop("_check_cache")
+del importlib.import_module("mteb.benchmarks.get_benchmark").BENCHMARK_REGISTRY
+import mteb_morph_analogy.host
+host._check_cache = check_cache
+from host_toys import toy_vector
+
+class Unnamed:
+    mteb_model_meta = ModelMeta.create_empty()
+    def __init__(self, vector): self.vector = vector
+    def encode(self, inputs, **options): return np.array([self.vector(w) for batch in inputs for w in batch["text"]])
+
+mteb.get_task("MorphAnalogyEng"), mteb.get_model("morph-analogy/char-ngrams")
+task, cache = mteb_morph_analogy.host.tasks({str(save_toy(tmp_path / "toy"))!r})[0], mteb.ResultCache({str(tmp_path)!r})
+for vector in (toy_vector, lambda word: np.ones(4)):
+    print(mteb.evaluate(Unnamed(vector), task, cache=cache).task_results[0].get_score())
+"""
+    done = python(code, MORPH_ANALOGY_HOOK="0", PYTHONPATH=os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
+    assert list(map(float, done.stdout.split())) == pytest.approx([naive_accuracy(toy_dataset(), toy_vector), 0])
+    assert "_check_cache" in done.stderr and "BENCHMARK_REGISTRY" in done.stderr

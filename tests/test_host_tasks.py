@@ -267,7 +267,8 @@ def test_files_become_tasks(tmp_path):
     pairs = TOY.sections[0].pairs
     files = {
         "analogies.txt": ": s\n" + "".join(f"{p[0]} {p[1]} {q[0]} {q[1]}\n" for p in pairs for q in pairs if p != q),
-        "ratings.tsv": "word1\tword2\tscore\n" + "".join(f"{pair[0]}\t{pair[1]}\t{i}.5\n" for i, pair in enumerate(pairs)),
+        "ratings.tsv": "word1\tword2\tscore\n"
+        + "".join(f"{pair[0]}\t{pair[1]}\t{i}.5\n" for i, pair in enumerate(pairs)),
         "synonyms.jsonl": json.dumps({"item": "jump", "candidate_answers": ["cook", "jumps"], "label": 1}),
     }
     for name, text in files.items():

@@ -25,6 +25,7 @@ def folder(small_glove, tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.download
 def test_the_commands(folder):
     commands = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
     for program, *arguments in commands:
