@@ -3,11 +3,20 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: lock run test check format install clean
+.PHONY: lock run data test check format install clean
 
 run: $(READY)
 	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t MorphAnalogyEng MorphAnalogyCentroidEng
 	@$(BIN)/python -c "import mteb; print(mteb.ResultCache('results').load_results().to_dataframe().to_string(index=False))"
+
+# See docs/data.md.
+CACHE ?= $(HOME)/.cache/morph-analogy-data
+# LANGUAGE is also a locale setting, so only a value on make's command line counts.
+SOURCES = "$(CACHE)" $(if $(filter command,$(origin LANGUAGE)),$(LANGUAGE)) $(if $(CLONES),--clones "$(CLONES)")
+
+data: $(READY)
+	$(BIN)/python -m tasks.bring $(SOURCES)
+	$(BIN)/python -m tasks.build $(SOURCES) $(if $(SHARED),--shared "$(SHARED)")
 
 test: $(READY)
 	$(BIN)/pytest

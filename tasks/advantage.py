@@ -1,4 +1,4 @@
-"""What LaBSE gains from being a witness: python tasks/advantage.py SHARED CACHE
+"""What LaBSE gains from being a witness: python tasks/advantage.py CACHE
 
 Its lead over the mean of two other encoders on the bundled data, and on data made from the corpus alone.
 """
@@ -24,8 +24,8 @@ def same_relation(first: Section, second: Section) -> bool:
     return first.rule == second.rule and len(set(first.pairs) & set(second.pairs)) >= 3
 
 
-def leads(code: str, shared: Path, cache: Path) -> dict[tuple[str, str], float]:
-    corpus = corpus_vectors(code, shared, cache)
+def leads(code: str, cache: Path) -> dict[tuple[str, str], float]:
+    corpus = corpus_vectors(code, cache)
     both = {"with": load(code), "without": generate(induce(code, vectors=corpus))}
     models = [encoded(name, corpus.words, cache / code) for name in (LABSE, MULTILINGUAL_MINILM, MBERT)]
     found = {}
@@ -40,10 +40,9 @@ def leads(code: str, shared: Path, cache: Path) -> dict[tuple[str, str], float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path)
     parser.add_argument("cache", type=Path)
     args = parser.parse_args()
-    table = pd.DataFrame({code: leads(code, args.shared, args.cache) for code in SIX}).T.sort_index(axis=1)
+    table = pd.DataFrame({code: leads(code, args.cache) for code in SIX}).T.sort_index(axis=1)
     table.loc["mean"] = table.mean()
     print(table.to_string(float_format="%.1f"))
 

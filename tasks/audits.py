@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from build import LABSE, corpus_vectors, encoded, reference_tables
+from build import LABSE, corpus_vectors, encoded
 from labelling import SIX
 
 from mteb_morph_analogy import audit, generate, induce, load
@@ -20,13 +20,14 @@ from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import language
 from mteb_morph_analogy.vectors.glove import glove
 from mteb_morph_analogy.vectors.sources import DEFAULT_FILE_WORDS
+from tasks.bring import reference_tables
 
 
 def confirmed(sections: Sequence[SectionAudit]) -> str:
     return f"{sum(s.confirmed for s in sections) / sum(s.judged for s in sections):.1%}"
 
 
-def bundled(shared: Path, _: Path) -> Iterator[list[str]]:
+def bundled(shared: Path, cache: Path) -> Iterator[list[str]]:
     yield [
         "Language",
         "Pairs",
@@ -38,7 +39,7 @@ def bundled(shared: Path, _: Path) -> Iterator[list[str]]:
         "Purity",
     ]
     for code in bundled_languages():
-        if tables := reference_tables(code, shared):
+        if tables := reference_tables(code, cache, shared):
             dataset, policy = load(code), language(code)
             found = audit(dataset, tables)
             known = [s for s in found.sections if s.confirmed > s.judged / 2]
@@ -53,10 +54,10 @@ def bundled(shared: Path, _: Path) -> Iterator[list[str]]:
 
 def sources(shared: Path, cache: Path) -> Iterator[list[str]]:
     yield ["Language", "Source", "Default", "Judged", "Thesis", "Judged"]
-    labse = replace(encoded(LABSE, corpus_vectors("eng", shared, cache).words, cache / "eng"), name="LaBSE")
+    labse = replace(encoded(LABSE, corpus_vectors("eng", cache).words, cache / "eng"), name="LaBSE")
     english = [("eng", glove(DEFAULT_FILE_WORDS)), ("eng", labse)]
-    for code, vectors in [*((c, corpus_vectors(c, shared, cache)) for c in SIX), *english]:
-        reference, row = Reference(reference_tables(code, shared)), [code, vectors.name]
+    for code, vectors in [*((c, corpus_vectors(c, cache)) for c in SIX), *english]:
+        reference, row = Reference(reference_tables(code, cache, shared)), [code, vectors.name]
         for method in ("witnesses", "thesis"):
             found = audit(generate(induce(code, vectors=vectors, method=method)), reference)
             row += [confirmed(found.sections), f"{found.coverage:.0%}"]

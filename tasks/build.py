@@ -1,19 +1,17 @@
-"""Run recipes: python tasks/build.py SHARED CACHE [LANGUAGE...]
+"""Build the bundled datasets from their recipes: python -m tasks.build CACHE [LANGUAGE...]
 
-SHARED holds corpora/ and reference/. CACHE keeps vectors between runs, and each language's folder with its induction.
-The reference tables and the labels only describe a finished dataset, in its card.
+CACHE keeps the sources, the vectors, and each language's folder with its induction. Reference tables and labels only
+describe a finished dataset, in its card; `python -m tasks.bring` brings the tables.
 """
 
-import argparse
 import shutil
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from labelling import counts, samples
 
 from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.dataset import store
@@ -21,10 +19,13 @@ from mteb_morph_analogy.dataset.audit import audit
 from mteb_morph_analogy.dataset.manifest import BUNDLED, CARD
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.generation import generate, induce
-from mteb_morph_analogy.induction.findings import Induction
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
+from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
 from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.training import train_vectors
+from tasks import bring
+from tasks.labelling import counts, samples
+from tasks.recipes import read_recipe
 
 ROOT = Path(__file__).parent.parent
 VERSIONS = ROOT / "tasks" / "versions.csv"
@@ -59,38 +60,50 @@ def encoded(name: str, words: Sequence[str], folder: Path) -> Vectors:
     return Vectors(words, CachedEncoder(name, "bfloat16", folder).encode_words(words), name)
 
 
-def read_recipe(code: str) -> dict[str, Any]:
-    return tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))
-
-
-def corpus_vectors(code: str, shared: Path, cache: Path) -> Vectors:
-    recipe, path = read_recipe(code), cache / code / "corpus.npz"
+def corpus_vectors(code: str, cache: Path, clones: Path | None = None) -> Vectors | None:
+    """The vectors of the recipe's corpus, if it has one. They are kept for as long as the text and the seed stay."""
+    corpus, seed = bring.corpus(code, cache, clones), read_recipe(code)["tuning"]["seed"]
+    if corpus is None:
+        return None
+    path = cache / code / f"corpus-{bring.digest(corpus)[:8]}-{seed}.npz"
     if not path.exists():
-        write_vectors(train_vectors(shared / recipe["corpus"], code, seed=recipe["tuning"]["seed"]), path)
-    return read_vectors(path)
+        write_vectors(train_vectors(corpus, code, seed=seed), path)
+    return replace(read_vectors(path), name="corpus")
 
 
-def reference_tables(code: str, shared: Path) -> list[Path]:
-    return sorted(shared.glob(f"reference/{code}.*tsv.gz"))
-
-
-def run_induction(code: str, shared: Path, cache: Path) -> Induction:
-    recipe = read_recipe(code)
-    return induce(
+def generated(code: str, cache: Path, clones: Path | None = None) -> Dataset:
+    """Run the generator on a recipe's corpus, or on wordfreq's list and its encoder."""
+    recipe, vectors = read_recipe(code), corpus_vectors(code, cache, clones)
+    induction = induce(
         code,
-        vectors=[corpus_vectors(code, shared, cache)] if "corpus" in recipe else [],
-        encoders=[CachedEncoder(**encoder, folder=cache / code) for encoder in recipe["encoders"]],
+        vectors=[] if vectors is None else [vectors],
+        encoders=[CachedEncoder(**recipe["group_encoder"], folder=cache / code)] if vectors is None else [],
         seed=recipe["tuning"]["seed"],
     )
+    return generate(induction, cache / code / "dataset", overwrite=True, **recipe["tuning"])
 
 
-def described(dataset: Dataset, recipe: dict[str, Any], shared: Path) -> Dataset:
+def check_packages(recipe: dict[str, Any]) -> None:
+    """A package that holds data is a source, so its version is fixed like a commit."""
+    for package, wanted in recipe.get("packages", {}).items():
+        if [found.version for found in distributions(name=package)][:1] != [wanted]:
+            raise SystemExit(f"the recipe needs {package} {wanted}; run: pip install {package}=={wanted}")
+
+
+def credits(recipe: dict[str, Any]) -> list[dict[str, str]]:
+    """What the card says of each source of words."""
+    keys = ("name", "genre", "period", "licence", "credit")
+    corpora = [{key: source[key] for key in keys} for source in recipe.get("corpus", [])]
+    return [*corpora, WORDFREQ_CREDIT] if WORDFREQ in recipe.get("packages", {}) else corpora
+
+
+def described(dataset: Dataset, recipe: dict[str, Any], tables: Sequence[Path]) -> Dataset:
     """The dataset with all that its card tells. A recipe leaves the contrast task out by giving the reason."""
     if "no_contrast" in recipe:
-        dataset = replace(dataset, choices={**dataset.choices, "contrast": ()})
-    told = {key: recipe[key] for key in ("task_version", "domains", "date", "sources", "no_contrast") if key in recipe}
-    info = {**dataset.info, **told, "license": "cc-by-sa-4.0"}
-    if tables := reference_tables(info["language"], shared):
+        dataset = replace(dataset, contrasts=())
+    told = {key: recipe[key] for key in ("task_version", "domains", "date", "no_contrast") if key in recipe}
+    info: dict[str, Any] = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
+    if tables:
         info["audit"] = audit(dataset, tables).to_dict()
     if labels := {name: count for path in samples(dataset) for name, count in counts(path).items()}:
         info["labels"] = labels
@@ -106,16 +119,15 @@ def record(task: str, content_hash: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("cache", type=Path)
-    parser.add_argument("languages", nargs="*", default=sorted(path.stem for path in ROOT.glob("tasks/*.toml")))
+    parser = bring.argument_parser(__doc__)
+    parser.add_argument("--shared", type=Path, help="a folder whose reference/ holds further tables for the cards")
     args = parser.parse_args()
     for code in args.languages:
         recipe = read_recipe(code)
-        induction = run_induction(code, args.shared, args.cache)
-        dataset = generate(induction, args.cache / code / "dataset", overwrite=True, **recipe["tuning"])
-        dataset = described(replace(dataset, name=code), recipe, args.shared)
+        check_packages(recipe)
+        (args.cache / code).mkdir(parents=True, exist_ok=True)
+        dataset = replace(generated(code, args.cache, args.clones), name=code)
+        dataset = described(dataset, recipe, bring.reference_tables(code, args.cache, args.shared))
         record(f"{code}.v{recipe['task_version']}", store.content_hash(dataset))
         store.save(dataset, BUNDLED / code, overwrite=True)
         shutil.copy(BUNDLED / code / CARD, ROOT / "dataset_cards" / f"{code}.md")

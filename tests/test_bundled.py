@@ -21,7 +21,8 @@ def dataset(request):
 
 def test_data_hash_card_and_task_version_agree(dataset):
     code, found = dataset.language, content_hash(dataset)
-    version = tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))["task_version"]
+    version = dataset.info["task_version"]
+    assert version <= tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))["task_version"]
     with (ROOT / "tasks" / "versions.csv").open() as lines:
         recorded = [row["content_hash"] for row in csv.DictReader(lines) if row["task"] == f"{code}.v{version}"]
     assert recorded == [found], "changed data needs a new task_version, and a line in tasks/versions.csv"
