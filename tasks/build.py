@@ -100,7 +100,8 @@ def credits(recipe: dict[str, Any]) -> list[dict[str, str]]:
 def described(dataset: Dataset, recipe: dict[str, Any], tables: Sequence[Path]) -> Dataset:
     """The dataset with all that its card tells. A recipe leaves the contrast task out by giving the reason."""
     if "no_contrast" in recipe:
-        dataset = replace(dataset, contrasts=())
+        choices = {kind: questions for kind, questions in dataset.choices.items() if kind != "contrast"}
+        dataset = replace(dataset, choices=choices)
     told = {key: recipe[key] for key in ("task_version", "domains", "date", "no_contrast") if key in recipe}
     info: dict[str, Any] = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
     if tables:

@@ -172,9 +172,7 @@ SAMPLES = [
     ("xml", f"<law><name>Act</name><art><sen>{ONE}</sen><sen>{TWO}</sen></art></law>"),
     (
         "docx",
-        word_document(
-            f"<p><t>The c</t><t>at</t><tab/><t>sat down.</t></p><p><t>{TWO}</t></p>"
-        ),
+        word_document(f"<p><t>The c</t><t>at</t><tab/><t>sat down.</t></p><p><t>{TWO}</t></p>"),
     ),
     ("provisions", json.dumps({"title": "Act", "provisions": [{"content": f"{ONE}\n{TWO}"}, {"content": None}]})),
     ("json_text", json.dumps({"committee": "Finance", "text": f"{ONE}\n{TWO}"})),
