@@ -74,7 +74,7 @@ def test_a_contrast_is_described_by_both_senses_and_stated_descriptions_stay():
     sections = [Section("nouns", senses[0]), Section("verbs", senses[1])]
     stated = {"verbs": Description("my own words")}
     found = describe(Dataset("made", sections, "eng", choices={"contrast": twins}, descriptions=stated), reference)
-    assert sorted(found.descriptions["s"].features.split(" | ")) == ["N;SG > N;PL", "V;NFIN > V;3;SG;PRS"]
+    assert sorted(found.descriptions["s"].features.split(" vs ")) == ["N;SG > N;PL", "V;NFIN > V;3;SG;PRS"]
     assert (found.descriptions["nouns"].gloss, found.descriptions["verbs"]) == ("plural of nouns", stated["verbs"])
     again = describe(found, Reference([table({"": "N;NOM", "s": "N;GEN"}, NOUNS)]))
     assert again.descriptions["nouns"].phenomenon == "case"
@@ -127,6 +127,11 @@ def test_a_card_speaks_of_its_own_language_and_questions():
     ]:
         assert text in body
     assert "curated" not in body and "fast:faster" not in body
+
+
+def test_a_card_gives_the_labels_that_there_are():
+    _, body = card_of(with_paradigms(toy_dataset(labels={"paradigms": 150, "paradigms_agreed": 147})))
+    assert "Of 150 paradigm questions, 147 have" in body and "invalid" not in body
 
 
 def test_a_card_says_that_pairs_were_curated():

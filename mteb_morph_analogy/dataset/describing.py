@@ -94,7 +94,7 @@ def _describe_relations(
     if len(set(found)) < len(relations):
         return None
     glosses, features, phenomena = zip(*found, strict=True)
-    return Description(" versus ".join(glosses), " | ".join(features), ", ".join(dict.fromkeys(phenomena)))
+    return Description(" vs ".join(glosses), " vs ".join(features), ", ".join(dict.fromkeys(phenomena)))
 
 
 def _relations_by_section(dataset: Dataset) -> dict[str, list[list[_Words]]]:
