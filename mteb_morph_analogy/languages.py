@@ -7,13 +7,17 @@ from functools import cache
 
 import regex
 
+from mteb_morph_analogy.apostrophes import clitic_splits
 from mteb_morph_analogy.errors import InputError
 
 THESIS_LANGUAGES = ("ara", "deu", "eng", "fra", "heb", "spa")
 """The six languages of Sakakini's thesis."""
 
 # Letters with their combining marks; Persian and the Indic scripts also write joiners inside words.
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:[\u200c\u200d][\p{L}\p{M}]++)*+")
+LETTERS = r"\p{L}[\p{L}\p{M}]*+(?:[\u200c\u200d][\p{L}\p{M}]++)*+"
+# An apostrophe, Catalan's middle dot or Hebrew's geresh may stand inside a word.
+_INNER_MARKS = "'’·׳"
+WORD = regex.compile(rf"{LETTERS}(?:[{_INNER_MARKS}]{LETTERS})*+")
 
 # Arabic and Hebrew vowel marks, the Arabic stretching stroke, soft hyphens, and direction marks.
 _UNSPELT = regex.compile(
@@ -197,9 +201,15 @@ def native_words(words: Sequence[str]) -> list[int]:
 
     >>> native_words(["кошка", "cat", "2", "кошки", "кто-то"])
     [0, 3]
+
+    A word with a clitic, such as l'homme, is not a single word.
     """
     script = main_script(words)
     scripts = ["Hani", "Hira", "Kana"] if script in ("Hani", "Hira") else [script]
     letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in scripts)
-    foreign = regex.compile(rf"[^{letters}\p{{M}}\p{{Lm}}\u200c\u200d]")
-    return [i for i, word in enumerate(words) if WORD.fullmatch(word) and not foreign.search(word)]
+    foreign = regex.compile(rf"[^{letters}\p{{M}}\p{{Lm}}\u200c\u200d{_INNER_MARKS}]")
+    keys = [word.lower().replace("’", "'") for word in words]
+    joined = clitic_splits(dict.fromkeys(keys, 1))
+    return [
+        i for i, word in enumerate(words) if WORD.fullmatch(word) and not (foreign.search(word) or keys[i] in joined)
+    ]

@@ -38,7 +38,7 @@ def words_of(text, code):
         ("ara", "كَتَبَ كتب كـتـب، مُدَرِّس", {"كتب": 3, "مدرس": 1}),
         ("fas", "می\u200cروم", {"می\u200cروم": 1}),
         ("deu", "Bil\u00addung Bildung", {"Bildung": 2}),
-        ("eng", "couldn't stop anti-war 1999 3rd", dict.fromkeys(["t", "stop", "war"], 1)),
+        ("eng", "couldn't stop anti-war 1999 3rd", dict.fromkeys(["couldn't", "stop"], 1)),
         ("rus", "кошка и Windows и кошки", {"и": 2, "кошка": 1, "кошки": 1}),
         ("eng", "short " + "x" * 51, {"short": 1}),
     ],
@@ -60,7 +60,7 @@ def test_a_word_has_its_usual_case(code, text, expected):
 
 
 def test_tokens_read_back_in_order_up_to_the_cap(monkeypatch):
-    monkeypatch.setattr("mteb_morph_analogy.vectors.tokens._BLOCK", 3)
+    monkeypatch.setattr("mteb_morph_analogy.vectors.spool._BLOCK", 3)
     with tokenize(["a b, b", "", "b 7 a 42 c", "never read"], language("eng"), max_tokens=8) as tokens:
         assert [tokens.spellings[i] for block in tokens.blocks() for i in block] == list("ab,bb7a7")
         assert tokens.counts.tolist() == [3, 2, 2, 1] and not len(tokens.words)

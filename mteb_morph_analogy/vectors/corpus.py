@@ -17,7 +17,7 @@ from mteb_morph_analogy.text.tables import files_in, is_json, json_rows
 
 _PIECE = 1 << 18
 # The last white space, or in text that has none, the last character that is no part of a word.
-_BREAKS = [regex.compile(pattern, regex.REVERSE) for pattern in (r"\s", r"[^\w'’\"׳״-]")]
+_BREAKS = [regex.compile(pattern, regex.REVERSE) for pattern in (r"\s", r"[^\w'’·\"׳״-]")]
 
 
 def read_texts(sources: Sequence[StrPath], text_column: str = "text") -> Iterator[str]:
