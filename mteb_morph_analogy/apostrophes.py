@@ -25,6 +25,19 @@ def clitic_splits(counts: Mapping[str, float]) -> dict[str, int | None]:
     return proclitics | _cuts(rest, counts, host_first=True)
 
 
+def fragments(counts: Mapping[str, float]) -> set[str]:
+    """The entries that nearly always touch an apostrophe, and stand alone only where a space has strayed in.
+
+    >>> fragments({"aujourd'hui": 90, "hui": 2, "can't": 50, "can": 200})
+    {'hui'}
+    """
+    attached: dict[str, float] = defaultdict(float)
+    for entry in counts:
+        for piece in entry.split("'") if "'" in entry else ():
+            attached[piece] += counts[entry]
+    return {piece for piece, count in attached.items() if 0 < counts.get(piece, 0) < _ALONE * count}
+
+
 def _cuts(cuts: Mapping[str, int], counts: Mapping[str, float], host_first: bool) -> dict[str, int | None]:
     hosts: dict[str, dict[str, str]] = defaultdict(dict)
     attached: Counter[str] = Counter()
