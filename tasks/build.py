@@ -102,8 +102,10 @@ def described(dataset: Dataset, recipe: dict[str, Any], tables: Sequence[Path]) 
     if "no_contrast" in recipe:
         choices = {kind: questions for kind, questions in dataset.choices.items() if kind != "contrast"}
         dataset = replace(dataset, choices=choices)
-    told = {key: recipe[key] for key in ("task_version", "domains", "date", "no_contrast") if key in recipe}
-    info: dict[str, Any] = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
+    told: dict[str, Any] = {
+        key: recipe[key] for key in ("task_version", "domains", "date", "no_contrast") if key in recipe
+    }
+    info = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
     if tables:
         info["audit"] = audit(dataset, tables).to_dict()
     if labels := {name: count for path in samples(dataset) for name, count in counts(path).items()}:

@@ -6,11 +6,14 @@ import json
 import re
 import subprocess
 import zipfile
+from importlib.metadata import version
 
 import pytest
 
+from mteb_morph_analogy import load
+from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.reference import Reference
-from tasks import bring, corpus, recipes, repositories
+from tasks import bring, build, corpus, recipes, repositories
 from tasks.extraction import FORMATS
 
 ONE, TWO, THREE = "The cat sat down.", "Two dogs ran far away.", "A bird sang all day long."
@@ -197,3 +200,19 @@ def test_every_recipe_names_fixed_public_sources_with_open_terms(code):
             assert source.repository.startswith("https://") and re.fullmatch("[0-9a-f]{40}", source.commit)
             assert re.match("CC0|CC BY|public domain|NLOD|open data", source.licence)
             assert not re.search("-N[CD]", source.licence)
+
+
+def test_the_card_credits_the_recipes_sources_and_needs_no_tables(tmp_path):
+    dataset = load("eng")
+    described = build.described(dataset, recipes.read_recipe("eng") | {"no_contrast": "too few"}, [])
+    assert [source["name"] for source in described.info["sources"]] == ["English Wikipedia", "ELTeC-eng", "wordfreq"]
+    assert dataset.contrasts and not described.contrasts
+    store.save(described, tmp_path / "eng")
+    assert "Wikipedia contributors" in (tmp_path / "eng" / "README.md").read_text(encoding="utf-8")
+
+
+def test_another_version_of_a_package_of_data_stops_the_build():
+    build.check_packages({"packages": {"numpy": version("numpy")}})
+    for package in ("numpy", "absent-package"):
+        with pytest.raises(SystemExit, match=f"pip install {package}==0.1"):
+            build.check_packages({"packages": {package: "0.1"}})
