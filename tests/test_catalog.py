@@ -1,6 +1,7 @@
 """Tasks and benchmarks: their names in each edition, their metadata, and pickling."""
 
 import importlib
+import json
 import pickle
 import random
 import shutil
@@ -101,6 +102,18 @@ def test_the_first_edition_refuses_to_run_and_names_its_successor(bundle):
             run(mteb.get_benchmark(name))
     with pytest.raises(InputError, match="first edition"):
         run(mteb.get_task("MorphContrastHeb"))
+
+
+@pytest.mark.parametrize(("coverage", "kept"), [(1, True), (0.5, False)])
+def test_a_cached_score_that_counted_missing_words_wrong_is_computed_again(tmp_path, coverage, kept):
+    task, cache = host.tasks(save_toy(tmp_path / "toy"))[-1], mteb.ResultCache(tmp_path / "cache")
+    right = run(task, cache)[0].get_score()
+    (path,) = cache.cache_path.rglob("MorphContrast*.json")
+    stored = json.loads(path.read_text())
+    del stored["scores"]["test"][0]["answers"]
+    stored["scores"]["test"][0] |= {"coverage": coverage, "main_score": 0.123}
+    path.write_text(json.dumps(stored))
+    assert run(task, cache)[0].get_score() == pytest.approx(0.123 if kept else right, abs=1e-6)
 
 
 @pytest.fixture

@@ -70,11 +70,15 @@ def test_homographs_and_a_few_pairs_describe_nothing():
 def test_a_contrast_is_described_by_both_senses_and_stated_descriptions_stay():
     reference = Reference([table({"": "V;NFIN", "s": "V;3;SG;PRS"}), table({"": "N;SG", "s": "N;PL"}, NOUNS, "n.tsv")])
     senses = pairs("s", NOUNS), pairs("s")
-    twins = [Contrast("s", senses[k][i - 1], (senses[0][i], senses[1][i]), k) for i in range(6) for k in (0, 1)]
+    twins = [
+        Contrast("s in verbs vs nouns", senses[k][i - 1], (senses[0][i], senses[1][i]), k)
+        for i in range(6)
+        for k in (0, 1)
+    ]
     sections = [Section("nouns", senses[0]), Section("verbs", senses[1])]
     stated = {"verbs": Description("my own words")}
     found = describe(Dataset("made", sections, "eng", choices={"contrast": twins}, descriptions=stated), reference)
-    assert sorted(found.descriptions["s"].features.split(" vs ")) == ["N;SG > N;PL", "V;NFIN > V;3;SG;PRS"]
+    assert found.descriptions[twins[0].section].features == "V;NFIN > V;3;SG;PRS vs N;SG > N;PL"
     assert (found.descriptions["nouns"].gloss, found.descriptions["verbs"]) == ("plural of nouns", stated["verbs"])
     again = describe(found, Reference([table({"": "N;NOM", "s": "N;GEN"}, NOUNS)]))
     assert again.descriptions["nouns"].phenomenon == "case"

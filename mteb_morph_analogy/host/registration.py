@@ -91,9 +91,18 @@ def _distrust_shared_results() -> None:
     def checked(*args: Any, **kwargs: Any) -> Any:
         if len(args) > 2 and isinstance(args[0], WordTask) and may_have_changed(args[1]):
             args = (*args[:2], None, *args[3:])
-        return check_cache(*args, **kwargs)
+        found = check_cache(*args, **kwargs)
+        if len(args) > 2 and isinstance(args[0], WordTask) and _counted_missing_words_wrong(found[0]):
+            return check_cache(*args[:2], None, *args[3:], **kwargs)
+        return found
 
     module._check_cache = checked
+
+
+def _counted_missing_words_wrong(cached: Any) -> bool:
+    """Version 0.1.0, which stored no `answers`, gave a multiple-choice question with a missing word nothing."""
+    scores = cached.scores.get("test", ()) if cached else ()
+    return any("chance" in own and own["coverage"] < 1 and "answers" not in own for own in scores)
 
 
 def _accept_vector_files() -> None:
