@@ -71,11 +71,22 @@ CLEAR = {
     "proportions": ([(f"{a}:{b}::{c}:{d}",) for a, b, c, d in QUESTIONS], ASKED),
     "two halves": ([(f"{a}:{b} {c}:{d}",) for a, b, c, d in QUESTIONS], ASKED),
     "a note of two lines": (rows("a,b,c,d,note", [(*q, "one\ntwo") for q in QUESTIONS]), ASKED),
+    "a note with a tab": (
+        rows("note,a,b,c,d", [("" if i else "one\ttwo", *q) for i, q in enumerate(QUESTIONS)]),
+        ASKED,
+    ),
     "R's row numbers": (rows("a,b,c,d", [(i, *q) for i, q in enumerate(QUESTIONS, 1)]), ASKED),
+    "Markdown": (
+        [("| a | b | c | d |",), ("|---|---|---|---|",), *((f"| {' | '.join(q)} |",) for q in QUESTIONS)],
+        ASKED,
+    ),
+    "sources first": (rows("source1,source2,target1,target2", [(a, c, b, d) for a, b, c, d in QUESTIONS]), ASKED),
+    "options in one cell": (choices("word,options,answer", lambda w, o, k: (w, list(o), o[k])), KEYED),
     "arrows": ([(a, "->", b) for a, b in PAIRS], PAIRED),
     "pairs with counts": (rows("source,target,count", [(*p, 700 + len(p[0])) for p in PAIRS]), PAIRED),
     "grammatical header": (rows("present,past", PAIRS), PAIRED),
     "deviation": (rows("word1,word2,sim_score,sim_score_sd", [(*r, 0.5) for r in RATED]), RATED),
+    "rating first": (rows("closeness,word2,word1", [r[::-1] for r in RATED]), RATED),
     "ratings of a and b": (rows("a,b,similarity", RATED), RATED),
     "other key": (choices("word,option1,option2,option3,option4,correct_answer", lambda w, o, k: (w, *o, o[k])), KEYED),
     "unknown key": (choices("word,option1,option2,option3,option4,truth", lambda w, o, k: (w, *o, o[k])), KEYED),
@@ -94,6 +105,7 @@ CLEAR = {
 UNCLEAR = {
     "a fifth word": ([(*q, q[0][::-1]) for q in QUESTIONS], "a,b,c,d,-", ASKED),
     "numbered sections": ([(*q, 1) for q in QUESTIONS], "a,b,c,d,-", ASKED),
+    "lettered sections": ([(*q, "AB"[i % 2]) for i, q in enumerate(QUESTIONS)], "a,b,c,d,-", ASKED),
     "small numbers": ([(*q, i % 3 + 1) for i, q in enumerate(QUESTIONS)], "a,b,c,d,-", ASKED),
     "pairs with counts": ([(*p, 700 * len(p[0])) for p in PAIRS], "source,target,-", PAIRED),
     "pairs with cosines": ([(*p, len(p[0]) / 7) for p in PAIRS], "source,target,-", PAIRED),
@@ -144,6 +156,24 @@ def test_the_first_option_is_not_the_key(saved, options):
     header = ",".join(["word", *(f"option{i + 1}" for i in range(options))])
     with pytest.raises(InputError, match="no key"):
         load(saved(choices(header, lambda w, o, k: (w, *o[:options]))))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [(f"{a} {b} {c}", d) for a, b, c, d in QUESTIONS],
+        [(f"{a}:{b}", f"{c}:{d}") for a, b, c, d in QUESTIONS],
+        [(b, "-", a, "+", c, "=", d) for a, b, c, d in QUESTIONS],
+        [(*pair, "V", "V") for pair in PAIRS],
+        rows("source,target,source_stem,target_stem", QUESTIONS),
+        [(verb, "VERB") for verb in VERBS],
+        rows("word1,word2,rank", [(a, b, int(rating)) for a, b, rating in RATED]),
+        rows("word1,word2,distance", RATED),
+    ],
+)
+def test_other_tables_are_not_taken_for_tests(saved, table):
+    with pytest.raises(InputError, match="first row"):
+        load(saved(table))
 
 
 def test_named_columns_come_in_any_order(saved):

@@ -156,6 +156,7 @@ def test_a_key_beside_the_questions(read, tmp_path):
         ("New York city 7\nsun moon 2\ncar bus 3\n", "line 1: should hold two words and a rating"),
         ("cat,dog,NaN\nsun,moon,2\ncar,bus,3\n", "line 1: 'NaN' is not a number"),
         ("cat,dog,7,1\nsun,moon,2,5\n", "--columns word1,word2,score,- for ratings in column 3"),
+        ("section,a,b\npast,go,went\nPast.,see,saw\n", "line 3: has the sections 'past' and 'Past.'"),
         (table("1", "2"), "could count from 0 or from 1"),
         (table("a", "e"), "line 2: the answer 'e' is none of the options"),
         (NUMBERED.format("", ""), "line 1: has no answer"),

@@ -80,6 +80,8 @@ def test_a_lone_quote_is_a_word(saved):
         ("the,\nb,7\nc,3\n", "line 1: 'the' has no number"),
         ("the\nb 7\nc 3\n", "line 1: 'the' has no number"),
         ("the,many\nb,7\nc,3\n", "line 1: 'many' is not a number"),
+        ("the,about 12\nb,7\nc,3\n", "line 1: 'about 12' is not a number"),
+        ("word,frequency_rank\n", "holds no words"),
         ("the,12x\nb,7\nc,3\n", "line 1: '12x' is not a number"),
         ("the,#N/A\nb,7\nc,3\n", "line 1: '#N/A' is not a number"),
         ("word,length\nthe,3\nhouse,5\nwalk,4\n", "could hold counts, ranks or something else"),

@@ -1,10 +1,13 @@
 """Other people's analogies: files of four-word questions, files of pairs, and BATS folders."""
 
 import json
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,35 +23,23 @@ from mteb_morph_analogy.text.tables import LIST_MARK, Row, Table, files_in, shor
 _TEXT_ENDINGS = {".txt", ".tsv", ".csv"}
 
 
+class _Reading(NamedTuple):
+    """Sections, and the numbers of the lines that were left out of them."""
+
+    sections: list[Section]
+    unusable: list[int]
+    repeated: list[int]
+
+
 def read_analogies(table: Table, layout: Layout) -> Dataset:
     """Questions as they are listed, or all n(n-1) of a section's pairs.
 
     `info["skipped"]` has the numbers of the lines that gave nothing: titles, short or long lines, repeated pairs.
     """
     columns = layout.positions("a", "b", "c", "d")
-    listed = len(columns) == 4
-    pairs: dict[str, dict[Pair, int]] = defaultdict(dict)
-    questions: dict[str, list[int]] = defaultdict(list)
-    unusable, repeated, used = [], [], 0
-    for name, row in with_sections(table, layout):
-        if not (found := pairs_in(table, row, columns)):
-            unusable.append(row.line)
-            continue
-        used += 1
-        known = pairs[name]
-        if listed:
-            questions[name] += [known.setdefault(pair, len(known)) for pair in found]
-        elif found[0] in known:
-            repeated.append(row.line)
-        elif len(known) < limits.MAX_SECTION_PAIRS:
-            known[found[0]] = len(known)
-        else:
-            raise InputError(
-                f"section {name!r} has more than the limit of {limits.MAX_SECTION_PAIRS:,} pairs; "
-                "split it or draw a sample",
-                table.path,
-                row.line,
-            )
+    read = _listed_sections if len(columns) == 4 else _sections_of_pairs
+    sections, unusable, repeated = read(table, with_sections(table, layout), columns)
+    used = len(repeated) + sum(len(s.pairs if s.listed is None else s.listed) for s in sections)
     if 2 * len(unusable) > used:
         raise InputError(
             f"{len(unusable):,} of {used + len(unusable):,} lines do not hold {len(columns)} words; "
@@ -56,26 +47,62 @@ def read_analogies(table: Table, layout: Layout) -> Dataset:
             table.path,
             unusable[0],
         )
-    sections = [
-        Section(name, list(known), listed=np.array(questions[name], np.intp).reshape(-1, 2) if questions else None)
-        for name, known in pairs.items()
-    ]
     skipped = sorted([row.line for row in table.titles] + unusable + repeated)
     return Dataset(short_name(table.path), sections, info={"skipped": skipped})
 
 
-def pairs_in(table: Table, row: Row, columns: list[int]) -> list[Pair]:
-    """The two pairs of a question, or one pair with its other right answers. Nothing if the row is short or long."""
+def _listed_sections(table: Table, rows: Iterable[tuple[str, Row]], columns: list[int]) -> _Reading:
+    """Questions reuse a few pairs many times, so a pair is checked and built only when it is first seen."""
+    positions: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
+    questions: dict[str, list[int]] = defaultdict(list)
+    unusable = []
+    words_in = itemgetter(*columns)
+    for name, (line, cells, _) in rows:
+        a, b, c, d = words_in(cells)
+        if not (a and b and c and d) or len(cells) > table.width:
+            unusable.append(line)
+            continue
+        known = positions[name]
+        for pair in (a, b), (c, d):
+            if pair not in known:
+                known[table.word(pair[0], line), table.word(pair[1], line)] = len(known)
+        questions[name] += known[a, b], known[c, d]
+    sections = [
+        Section(name, [Pair(*pair) for pair in known], listed=np.array(questions[name], np.intp).reshape(-1, 2))
+        for name, known in positions.items()
+    ]
+    return _Reading(sections, unusable, [])
+
+
+def _sections_of_pairs(table: Table, rows: Iterable[tuple[str, Row]], columns: list[int]) -> _Reading:
+    pairs: dict[str, dict[Pair, None]] = defaultdict(dict)
+    unusable, repeated = [], []
+    for name, row in rows:
+        if (pair := pair_in(table, row, columns)) is None:
+            unusable.append(row.line)
+        elif pair in pairs[name]:
+            repeated.append(row.line)
+        elif len(pairs[name]) < limits.MAX_SECTION_PAIRS:
+            pairs[name][pair] = None
+        else:
+            raise InputError(
+                f"section {name!r} has more than the limit of {limits.MAX_SECTION_PAIRS:,} pairs; "
+                "split it or draw a sample",
+                table.path,
+                row.line,
+            )
+    return _Reading([Section(name, list(known)) for name, known in pairs.items()], unusable, repeated)
+
+
+def pair_in(table: Table, row: Row, columns: list[int]) -> Pair | None:
+    """A row's pair, with its other right answers. None if the row is short or long."""
     line, cells, _ = row
     if len(cells) > table.width:
-        return []
-    if len(columns) == 4:
-        a, b, c, d = (table.word(cells[i], line) for i in columns)
-        return [Pair(a, b), Pair(c, d)] if a and b and c and d else []
+        return None
     source, targets = (unescaped(cells[i]) for i in columns)
     parts = map(str.strip, targets.replace(LIST_MARK, "/").split("/"))
     answers = [table.word(answer, line) for answer in dict.fromkeys(parts) if answer]
-    return [Pair(table.word(source, line), answers[0], tuple(answers[1:]))] if source and answers else []
+    return Pair(table.word(source, line), answers[0], tuple(answers[1:])) if source and answers else None
 
 
 def with_sections(table: Table, layout: Layout) -> Iterator[tuple[str, Row]]:
@@ -86,11 +113,15 @@ def with_sections(table: Table, layout: Layout) -> Iterator[tuple[str, Row]]:
     name, started = short_name(table.path), False
     column = layout.position("section")
     comments_may_head, headed_by_comments = layout.kind == "analogies", False
+    spellings: dict[str, str] = {}
     for row in table.rows:
         if not row.is_note:
             started = True
-            if column is not None:
-                name = unescaped(row.cells[column]) or name  # merged cells fill only their first row
+            if column is not None and row.cells[column] not in ("", name):  # merged cells fill only their first row
+                name = unescaped(row.cells[column])
+                if (earlier := spellings.setdefault(_folded(name), name)) != name:
+                    message = f"has the sections {earlier!r} and {name!r}; spell them alike, or make them differ more"
+                    raise InputError(message, table.path, row.line)
             yield name, row
             continue
         mark, heading = row.text[0], row.text[1:].strip()
@@ -98,6 +129,11 @@ def with_sections(table: Table, layout: Layout) -> Iterator[tuple[str, Row]]:
             name, comments_may_head = heading or name, False
         elif comments_may_head and heading and " " not in heading and (headed_by_comments or not started):
             name, headed_by_comments = heading, True
+
+
+def _folded(name: str) -> str:
+    """A section's name without slips of typing. In a rule, such as suf::s, every character counts."""
+    return name if ":" in name else " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def exported_sections(folder: StrPath) -> dict[str, str]:

@@ -15,6 +15,9 @@ DESCRIPTIVE = ("rule", "gloss", "features", "phenomenon")
 
 _FOUR_WORDS = [
     ("a1", "a2", "b1", "b2"),
+    ("a", "astar", "b", "bstar"),
+    ("worda", "wordb", "wordc", "wordd"),
+    ("source1", "target1", "source2", "target2"),
     *(
         (*first_three, last)
         for *first_three, fourth in (
@@ -36,7 +39,7 @@ _TWO_WORDS = [
 ]
 _SECTION = ("section", "type", "category", "relation", "rule", "features")
 _SCORE = ("score", "rating", "similarity", "sim", "relatedness", "humanmean", "simlex999", "mean", "gold")
-_WORD = ("item", "question", "word", "term", "stem", "prompt", "target")
+_WORD = ("item", "question", "word", "term", "stem", "prompt", "query", "cue", "headword", "targetword", "target")
 _ANSWER = ("label", "answer", "correct", "correctanswer", "answerkey", "solution", "synonym", "key")
 _OPTION = re.compile(r"(?:option|choice|candidate|distractor)\w*|[a-h]")
 _FIRST_OPTIONS = [name + mark for name in ("option", "choice", "candidate", "distractor") for mark in "12ab"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mteb_morph_analogy.dataset.model import Description, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.interchange.analogies import pairs_in, with_sections
+from mteb_morph_analogy.interchange.analogies import pair_in, with_sections
 from mteb_morph_analogy.interchange.columns import DESCRIPTIVE, NAMES, Columns, named_layout
 from mteb_morph_analogy.interchange.layouts import read_layout
 from mteb_morph_analogy.text.cells import is_number
@@ -64,15 +64,15 @@ def _entries(path: StrPath, columns: Columns | None) -> Iterator[tuple[str, Pair
         raise InputError(f"holds {layout.kind}, not pairs; name its columns `section`, `source` and `target`", path)
     words = layout.positions("a", "b")
     for name, row in with_sections(table, layout):
-        found = pairs_in(table, row, words)
-        if not found and not any(row.cells[i] for i in words):
+        pair = pair_in(table, row, words)
+        if pair is None and not any(row.cells[i] for i in words):
             continue  # its words were deleted
-        if not found:
+        if pair is None:
             raise InputError(
                 "should hold a source and a target, like the other rows; mend or delete it", path, row.line
             )
-        more = {role: unescaped(row.cells[i]) for role, i in layout.roles if role in DESCRIPTIVE}
-        yield name, _without_truth_values(found[0]), more, row.line
+        more = {role: " ".join(unescaped(row.cells[i]).split()) for role, i in layout.roles if role in DESCRIPTIVE}
+        yield name, _without_truth_values(pair), more, row.line
 
 
 def _without_truth_values(pair: Pair) -> Pair:

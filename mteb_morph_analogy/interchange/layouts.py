@@ -72,6 +72,10 @@ def _stated(names: list[str], shape: Shape) -> Layout:
 def _by_header(shape: Shape) -> Layout | None:
     layout = named_layout(shape.table.header)
     unexplained = set(shape.columns) - layout.used
+    if layout.kind == "pairs" and len(unexplained) == 1 and _are_rated(shape) and "source" not in shape.table.header:
+        return Layout([*layout.roles, ("score", shape.numbers[0])])
+    if layout.kind == "pairs" and _may_hide_ratings(shape, layout.positions("a", "b")):
+        return None
     if layout.kind == "relatedness":  # published ratings come with many other columns
         is_pair_list = "source" in shape.table.header and shape.are_forms(*layout.positions("a", "b"))
         return None if is_pair_list or unexplained.intersection(shape.texts) - set(shape.labels) else layout
@@ -85,9 +89,9 @@ def _by_header(shape: Shape) -> Layout | None:
 def _by_shape(shape: Shape) -> Layout | None:
     """The one reading that the cells allow, unless the header contradicts it."""
     layout = named_layout(_listed(_only_reading(shape), shape.table), shape.table.header)
-    named = named_layout(shape.table.header).roles
-    binding = {(role, position) for role, position in named if role != "word"}
-    return layout if layout.kind and binding <= set(layout.roles) else None
+    named = named_layout(shape.table.header)
+    binding = {(role, position) for role, position in named.roles if role != "word"}
+    return layout if layout.kind and named.kind in (None, layout.kind) and binding <= set(layout.roles) else None
 
 
 def _only_reading(shape: Shape) -> Names:
@@ -98,16 +102,35 @@ def _only_reading(shape: Shape) -> Names:
     if (key := shape.key) is not None:
         others = [i for i in shape.columns if i != key]
         enough = len(others) > (4 if key in numbers else 3)  # four words and a number may be an analogy
-        return _synonyms(others, key) if enough and not set(others) & {*numbers, *shape.labels} else {}
-    if len(texts) == 2 and len(numbers) == 1:
-        return _rated(texts, numbers[0]) if shape.could_be_ratings(numbers[0]) and not shape.are_forms(*texts) else {}
+        is_analogy = len(others) == 4 and key in texts and shape.points_at_options(key) and shape.are_forms(*others[:2])
+        return (
+            _synonyms(others, key) if enough and not is_analogy and not set(others) & {*numbers, *shape.labels} else {}
+        )
+    if _are_rated(shape) and "source" not in table.header:
+        return _rated(texts, numbers[0])
     sections = [] if len(texts) == 2 else shape.labels
     words = [i for i in texts if i not in sections]
     if numbers or len(words) not in _WORDS or not set(words) <= set(table.word_columns):
         return {}
+    if len(words) == 2 and (not shape.could_be_pairs(*words) or _may_hide_ratings(shape, words)):
+        return {}
     # After a pair, a label is as likely to be a word class as a section.
     may_be_sections = [[], texts[:1], texts[-1:]] if len(words) == 4 else [[], texts[:1]]
     return _words(words) | dict.fromkeys(sections, "section") if sections in may_be_sections else {}
+
+
+def _may_hide_ratings(shape: Shape, words: list[int]) -> bool:
+    """Unlike words, headed as rated ones are, beside a rank or a count: that may be what they are rated by."""
+    header = shape.table.header
+    has_figures = any(i > words[0] for i in shape.table.number_columns)
+    return has_figures and not {"word1", "w1"}.isdisjoint(header) and not shape.are_forms(*words)
+
+
+def _are_rated(shape: Shape) -> bool:
+    """Two words and a number, which is no count, nor a figure beside the forms of one word."""
+    if (len(shape.texts), len(shape.numbers)) != (2, 1) or "distance" in shape.table.header:
+        return False
+    return shape.could_be_ratings(shape.numbers[0]) and not shape.are_forms(*shape.texts)
 
 
 def _words(columns: list[int]) -> Names:
@@ -125,7 +148,9 @@ def _synonyms(words: list[int], key: int) -> Names:
 def _readings(shape: Shape) -> Iterator[tuple[Names, str]]:
     """What the columns may be, the likeliest first, each with the case in which it is right."""
     named, key = named_layout(shape.table.header), shape.key
-    has_options = len(named.positions("option")) > 1 and named.position("word") is not None
+    has_options = (
+        len(named.positions("option")) > 1 and named.position("word") is not None and named.kind != "analogies"
+    )
     key = named.position("answer") if has_options and named.kind else key
     sections = (named.positions("section") or [i for i in shape.labels if i != key])[:1]
     words = [i for i in shape.texts if i not in (*sections, *shape.labels)]
@@ -143,6 +168,8 @@ def _readings(shape: Shape) -> Iterator[tuple[Names, str]]:
             if sections:
                 yield _words(list(chosen)) | {sections[0]: "section"}, f"for {kind} in sections"
             yield _words(list(chosen)), f"for {kind}"
+    if len(words) == 2 and not shape.numbers and _may_hide_ratings(shape, words):
+        yield _rated(words, shape.table.number_columns[-1]), "if higher numbers mean closer words"
     if len(words) == 2 and shape.numbers and (shape.are_forms(*words) or not shape.could_be_ratings(shape.numbers[0])):
         yield _rated(words, shape.numbers[0]), "if the numbers are ratings"
     if key is None and len(others) > 3:
@@ -155,6 +182,8 @@ def _unclear(shape: Shape, may_have_header: bool) -> InputError:
     remedies = [f"--columns {prefix}{_spelt(names, table)} {case}" for names, case in _readings(shape)]
     if len(named.positions("option")) > 1 and not named.kind and shape.key is None:
         cause = "has options but no key: add a column `answer` that gives the right one"
+    elif len(shape.texts) == 2 and not shape.could_be_pairs(*shape.texts):
+        cause = "does not look like pairs; if it holds analogies, give each of the four words a cell of its own"
     elif remedies:
         cause = "its columns could mean several things"
     else:

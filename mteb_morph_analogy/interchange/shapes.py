@@ -21,6 +21,7 @@ _HIGHEST_RATING = 100
 _FIGURES = re.compile(r"(?:count|freq|frequency|rank|sd|std|stdev|dev|deviation|variance|typicality)\d?$|^freq")
 _ROW_NUMBERS = re.compile(r"id|idx|index|no|nr|number|row|unnamed0|(?:q|question|pair|item)id")
 _REMARKS = re.compile(r"notes?|comments?|remarks?|meta|pos|partofspeech|lang|language")
+_ARROWS = (":", "::", "->", "-->", "=>", ">", "→", "=", "~", "-", "|")
 _TERMS = NAMES | set(
     """
     present past participle infinitive gerund tense positive comparative superlative noun verb adjective adverb adj adv
@@ -28,6 +29,7 @@ _TERMS = NAMES | set(
     country capital city currency antonym opposite input output from to src tgt left right first second x y sg pl
     pasttense pastparticiple baseform einzahl mehrzahl wort infinitiv präsens präteritum singulier pluriel mot infinitif
     présent passé masculin féminin palabra infinitivo presente pasado masculino femenino singolare plurale
+    stadt land
     """.split()  # noqa: SIM905
 )
 """Words that head a column of words, though any of them may be a word of the test."""
@@ -47,7 +49,7 @@ class Shape:
         table = self.table
         name, values = "".join(table.header[column : column + 1]), set(table.values(column))
         named = _FIGURES.search(name) if column in table.number_columns else _REMARKS.fullmatch(name)
-        is_arrow = len(values) <= 2 and any(not plain_name(value) for value in values) and column in table.word_columns
+        is_arrow = len(values) <= 2 and not values.isdisjoint(_ARROWS) and column in table.word_columns
         is_id = _ROW_NUMBERS.fullmatch(name) or (column == self.filled[0] and table.identifies_rows(column))
         return bool(named or is_arrow or is_id)
 
@@ -60,9 +62,9 @@ class Shape:
         found = []
         for column in self.texts:
             values = set(self.table.values(column))
-            others = [i for i in self.texts if i != column]
-            shared = values.intersection(value for i in others for value in self.table.values(i))
-            is_few = 2 * len(values) <= len(self.table.sample) and any(len(values) < self.variety(i) for i in others)
+            richer = [i for i in self.texts if self.variety(i) > len(values)]
+            shared = values.intersection(value for i in richer for value in self.table.values(i))
+            is_few = 2 * len(values) <= len(self.table.sample) and richer
             if is_few and 2 * len(shared) <= len(values) and not self._is_half_of_a_pair(column):
                 found.append(column)
         return found
@@ -72,7 +74,9 @@ class Shape:
         for other in {column - 1, column + 1}.intersection(self.texts):
             together = {(row.cells[column], row.cells[other]) for row in self.table.sample}
             one_to_one = 1 < len(together) == self.variety(column) == self.variety(other)
-            if (one_to_one and len(together) > 3) or self.alike(column, other) > _MOST:
+            if (one_to_one and len(together) > 3) or (
+                self.alike(column, other) > _MOST and any(a != b for a, b in together)
+            ):
                 return True
         return False
 
@@ -82,7 +86,7 @@ class Shape:
         return sum(_likeness(row.cells[first], row.cells[second]) >= _ALIKE for row in rows) / max(len(rows), 1)
 
     def repeats_an_option(self, column: int) -> bool:
-        options = [i for i in self.texts[1:] if i != column]
+        options = [i for i in self.texts[1:] if i != column and self.variety(i) > 1]
         repeats = (row.cells[column].lower() in (row.cells[i].lower() for i in options) for row in self.table.sample)
         return sum(repeats) > _MOST * len(self.table.sample)
 
@@ -98,7 +102,7 @@ class Shape:
         """The column that says which option is right."""
         if len(self.texts) < 3:
             return None
-        pointers = [i for i in self.columns[1:] if self.points_at_options(i)]
+        pointers = [i for i in self.columns if self.points_at_options(i) and (i in self.texts or i > self.texts[0])]
         repeats = [i for i in (self.texts[-1], self.texts[1]) if self.repeats_an_option(i)]
         return next(iter(pointers + repeats), None)
 
@@ -115,12 +119,27 @@ class Shape:
         """Whether two columns hold forms of one word, row after row, as rated pairs do not."""
         return self.alike(first, second) > _MOST
 
+    def could_be_pairs(self, first: int, second: int) -> bool:
+        """Not words and their tags, nor questions with several words in a cell."""
+
+        def joins_words(column: int, marks: str) -> bool:
+            joined = sum(any(mark in value for mark in marks) for value in self.table.values(column))
+            return joined > _MOST * len(self.table.sample) > 2
+
+        has_tags = any(
+            self.variety(i) <= 3 or "".join(self.table.values(i)).isupper() for i in {first, second} & set(self.labels)
+        )
+        has_halves = joins_words(first, "-") and joins_words(second, "-")
+        return not (has_tags or has_halves or joins_words(first, " :") or joins_words(second, ":"))
+
     def signs_of_a_header(self) -> int:
         """In how many ways the first row differs from the rest as a header would."""
+        if self.table.has_headings:
+            return 0
         first, *rest = (row.cells for row in self.table.sample)
         words = [i for i in self.texts if i not in self.labels and first[i]]
         recurs = any((first[i], first[j]) in pairwise(cells) for i, j in pairwise(words) for cells in rest)
-        if self.table.has_headings or recurs or len(rest) < 2 or any(is_number(first[i]) for i in self.filled):
+        if recurs or len(rest) < 2 or any(is_number(first[i]) for i in self.filled):
             return 0
         terms = len(words) > 1 and all(plain_name(first[i]) in _TERMS for i in words)
         if len(rest) < 4:
@@ -128,7 +147,8 @@ class Shape:
         regular = [(i, j) for i, j in pairwise(words) if self.alike(i, j, start=1) >= 0.9]
         least = _ALIKE_TERMS if terms else _ALIKE
         other_spelling = bool(regular) and all(_likeness(first[i], first[j]) < least for i, j in regular)
-        other_look = sum(_look(first[i]) not in {_look(cells[i]) for cells in rest} for i in words) > 1
+        odd = [i for i in words if _look(first[i]) not in {_look(cells[i]) for cells in rest}]
+        other_look = len(odd) > 1 or any(re.search("[+(]", first[i]) for i in odd)
         own_section = any(all(cells[i] not in ("", first[i]) for cells in rest) for i in self.labels)
         return terms + other_spelling + (other_look or own_section)
 
@@ -144,4 +164,4 @@ def _likeness(first: str, second: str) -> float:
 def _look(cell: str) -> tuple[str, bool, bool]:
     """A cell's script, whether it begins with a capital, and whether it is more than one plain word."""
     script = unicodedata.name(cell[0], "").partition(" ")[0] if cell else ""
-    return script, cell[:1].isupper(), bool(re.search(r"[\d_ ]", cell))
+    return script, cell[:1].isupper(), bool(re.search(r"[\d_ +(]", cell))

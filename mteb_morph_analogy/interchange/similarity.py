@@ -1,8 +1,10 @@
 """Files of rated word pairs, and of synonym questions."""
 
 import re
+from array import array
 from itertools import pairwise
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 from mteb_morph_analogy.dataset.model import Relatedness, SynonymQuestion, Synonyms
@@ -21,14 +23,14 @@ _KEY = re.compile(r"\s*(?:answer|correct|key)\s*:\s*\(?(.+?)[.)]?\s*", re.IGNORE
 def read_relatedness(table: Table, layout: Layout) -> Relatedness:
     table.refuse_row_without_figure()
     first, second, score = layout.positions("a", "b", "score")
-    pairs, ratings, lines = [], [], []
+    pairs, ratings, lines = [], [], array("q")
     for line, cells, is_note in table.rows:
         if is_note:
             continue
         if not (cells[first] and cells[second] and cells[score]) or len(cells) > table.width:
             raise InputError("should hold two words and a rating, like the other lines; mend it", table.path, line)
-        pairs.append((table.word(cells[first], line), table.word(cells[second], line)))
-        ratings.append(cells[score])
+        pairs.append((intern(table.word(cells[first], line)), intern(table.word(cells[second], line))))
+        ratings.append(intern(cells[score]))
         lines.append(line)
     return Relatedness(short_name(table.path), pairs, read_numbers(ratings, lines, table.path))
 
@@ -44,7 +46,7 @@ def read_synonyms(table: Table, layout: Layout) -> Synonyms:
             continue
         if len(cells) > table.width or (table.separator == " " and not all(cells)):
             raise InputError("has another number of cells than the rest; separate them by tabs", table.path, line)
-        options = [table.word(option, line) for i in columns for option in cells[i].split(LIST_MARK)]
+        options = [table.word(option, line) for i in columns for option in _options(cells[i], len(columns) == 1)]
         while options and not options[-1]:
             options.pop()
         named = names.get(plain_name(cells[key]))
@@ -55,12 +57,24 @@ def read_synonyms(table: Table, layout: Layout) -> Synonyms:
     return _synonyms(rows, table.path, 0 if counts_from_zero else None)
 
 
+def _options(cell: str, holds_all: bool) -> list[str]:
+    """Where one cell holds all the options, they are a JSON list, or separated, or a list as Python prints it."""
+    if LIST_MARK in cell or not holds_all:
+        return cell.split(LIST_MARK)
+    return [option.strip(" []'\"") for option in re.split("[|;,/]", cell)]
+
+
 def _are_further_options(rows: list[tuple[int, str, list[str], str]]) -> bool:
     """Whether the answers are words of their own, beside wrong options: varied, and never a pointer or a repeat."""
     answers = {answer for *_, answer in rows}
-    repeats = any(answer.lower() in map(str.lower, options) for *_, options, answer in rows)
+    repeats = any(answer.lower() in _with_parts(options) for *_, options, answer in rows)
     pointers = any(_POINTER.fullmatch(answer) or (len(answer) < 2 and answer.isupper()) for answer in answers)
     return 2 * len(answers) > len(rows) and not (repeats or pointers)
+
+
+def _with_parts(options: list[str]) -> list[str]:
+    """A lone option may be several with spaces between them."""
+    return [part.lower() for part in options + (options[0].split() if len(options) == 1 else [])]
 
 
 def is_numbered(lines: list[str]) -> bool:

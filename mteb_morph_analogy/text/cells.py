@@ -13,6 +13,7 @@ PROPORTION = "::"
 """The separator of lines such as `walk : walked :: go : went`."""
 _TERM = r"([^:\t,;\"\s][^:\t,;\"]*?)"
 _PROPORTION = re.compile(rf'[\s"]*{_TERM}\s*:\s*{_TERM}(?:\s*(?:::|=)\s*|\s+){_TERM}\s*:\s*{_TERM}[\s,;"]*')
+_TAB_IN_QUOTES = re.compile(r'(?<![^\t,;])"[^"\t]+\t[^"\t]+"(?![^\t,;])')
 _LINES_IN_A_CELL = 20
 
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?%?")
@@ -25,13 +26,15 @@ _NOTATIONS = {
 
 def find_separator(lines: list[str]) -> str:
     """Tabs if most lines have them, or else what cuts most lines into the same number of cells."""
-    if 2 * sum(len(line) < 200 and bool(_PROPORTION.fullmatch(line)) for line in lines) > len(lines):
+    if 2 * sum(":" in line and len(line) < 200 and bool(_PROPORTION.fullmatch(line)) for line in lines) > len(lines):
         return PROPORTION
-    if 2 * sum("\t" in line for line in lines) > len(lines):
+    if 2 * sum("\t" in _TAB_IN_QUOTES.sub("", line) for line in lines) > len(lines):
         return "\t"
     lines = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in lines]
 
     def regularity(separator: str) -> float:
+        if separator != " " and not any(separator in line for line in lines):
+            return -1
         widths = Counter(len(split(line, separator)) for line in lines)
         regular = max((count for width, count in widths.items() if width > 1), default=0)
         if separator == " ":
@@ -48,11 +51,11 @@ def split(line: str, separator: str) -> list[str]:
         return list(match.groups()) if match else [line.strip(' \t,;"')]
     if '"' not in line:
         cells = line.replace("\t", " ").split(" ") if separator == " " else line.split(separator)
-    elif separator == "\t":  # a lone quote is a word in treebanks and frequency lists
+    elif separator == "\t" and not _TAB_IN_QUOTES.search(line):  # a lone quote is a word in treebanks and word lists
         cells = [re.sub(r'^\s*"(.*)"\s*$', lambda m: m[1].replace('""', '"'), cell) for cell in line.split("\t")]
     else:
         try:
-            cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True, strict=True))
+            cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
             cells = line.split(separator)
     trimmed = map(str.strip, cells)
@@ -89,7 +92,7 @@ def read_numbers(cells: Sequence[str], lines: Sequence[int], path: StrPath, whol
 
     If every cell reads both ways, as 1,234 does, its mark groups thousands only where `whole` numbers are expected.
     """
-    if all(map(str.isdecimal if whole else _PLAIN_DECIMAL.fullmatch, cells)):
+    if all(map(str.isdecimal if whole else _PLAIN_DECIMAL.fullmatch, set(cells))):
         return list(map(float, cells))
     plain = {cell: re.sub(r"['’\s%]", "", cell).replace("−", "-") for cell in dict.fromkeys(cells)}
     misfits = {

@@ -22,7 +22,9 @@ _LONGEST_LINE = 100_000
 # Direction marks, byte-order marks, zero-width spaces and DOS's end-of-file mark. Joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\x1a\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _NOTE = re.compile(r'[\s,;"]*[#:]')
-_IDENTIFIER = re.compile(r"\D*\d[\w.:-]*")
+# Excel's note of the separator, and the rule under a Markdown table's header.
+_NO_ROW = re.compile(r'"?sep=.?"?\s*|(?=.*\|)(?=.*---)[\s|:-]+')
+_IDENTIFIER = re.compile(r"\D*\d[\w.:)-]*")
 _NO_FIGURE = ("", "na", "nan", "null", "none", "nil", "unknown", "missing", "error", "tbd")
 LIST_MARK = "\x1f"
 """Between the members of a JSON list, in the cell that holds it."""
@@ -76,10 +78,12 @@ class Table:
         filled = (i for i in range(self.width) if 2 * len(self.values(i)) > len(self.sample))
         return [i for i in filled if i not in self.number_columns]
 
+    def integers(self, column: int) -> list[int]:
+        return [int(value.rstrip(".")) for value in self.values(column) if re.fullmatch(r"\d{1,18}\.?", value)]
+
     def numbers_rows(self, column: int) -> bool:
         """Whether a column counts up by one, as row numbers and ranks do."""
-        values = [int(value) for value in self.values(column) if value.isdecimal() and len(value) < 19]
-        return 2 * sum(b - a == 1 for a, b in pairwise(values)) >= max(len(self.sample) - 1, 1)
+        return 2 * sum(b - a == 1 for a, b in pairwise(self.integers(column))) >= max(len(self.sample) - 1, 1)
 
     def identifies_rows(self, column: int) -> bool:
         """Whether a column holds row numbers, or codes such as q17 that the next column does not resemble."""
@@ -117,8 +121,7 @@ def read_table(path: StrPath, names: Collection[str], has_header: bool | None = 
     head = list(islice(lines, _SAMPLE))
     if not head:
         raise InputError("is empty; check that it was saved", path)
-    if re.fullmatch(r'"?sep=.?"?\s*', head[0][1]):
-        del head[0]
+    head = [(line, text) for line, text in head if not _NO_ROW.fullmatch(text)]
     separator = find_separator([text for _, text in head if not _NOTE.match(text)] or [text for _, text in head])
     if separator not in (" ", PROPORTION):
         cells_in_a_line = _commonest(text.count(separator) + 1 for _, text in head if not _NOTE.match(text))
@@ -236,7 +239,11 @@ def _find_start(
         in_line = len(row.cells) == width or ((separator != " " or lacks_first_name) and not row.is_note)
         has_figure = any(is_number(row.cells[column]) for column in numeric[:1] if column < len(row.cells))
         in_section = filled > 2 and row.cells[0] and sum(other.cells[0] == row.cells[0] for other in top[:12]) > 2
-        if in_line and not (has_figure or in_section) and _names_columns(row, names if filled > 1 else ()):
+        if (
+            in_line
+            and not (has_figure or in_section)
+            and _names_columns(row, names if filled > 1 or (separator != " " and len(row.cells) > 1) else ())
+        ):
             return i + 1, row
     if top and (has_header or _labels_columns(top[first], width, numeric, names)):
         return first + 1, top[first]
@@ -248,13 +255,14 @@ def _names_columns(row: Row, names: Collection[str]) -> bool:
     if not names:
         return len(found) == 1 and found[0] in _LIST_HEADERS
     known = len(set(found).intersection(names))
-    return known > 2 or (known == 2 and len(found) < 4)
+    is_technical = any(re.search(r"[\d_]", cell) for cell in row.cells if not is_number(cell))
+    return known > 2 or (known == 2 and (len(found) < 4 or is_technical))
 
 
 def _labels_columns(row: Row, width: int, numeric: list[int], names: Collection[str]) -> bool:
     """A header in any language numbers one word (Wort 1, Wort 2), or has a label above a column of numbers.
 
-    A small unknown word there is no label: `the,many` is a row with a bad count.
+    Among unknown words, one in small letters or with digits is no label: `the,many` is a row with a bad count.
     """
     labels = _names(row)
     if width > 1 and labels == [f"{labels[0][:-1]}{i}" for i in range(1, len(labels) + 1)]:
@@ -262,8 +270,14 @@ def _labels_columns(row: Row, width: int, numeric: list[int], names: Collection[
     if not (len(labels) == width or (len(labels) > width and not is_number(row.cells[-1]))):
         return False
     above_numbers = [row.cells[i] for i in numeric if row.cells[i][:1].isalpha() and labels[i] not in _NO_FIGURE]
-    has_known_name = any(label in names or re.search(r"\D\d$", label) for label in labels)
-    return any(has_known_name or not (cell.isalpha() and cell.islower()) for cell in above_numbers)
+    has_known_name = any(
+        label in names or (i not in numeric and re.search(r"\D\d$", label)) for i, label in enumerate(labels)
+    )
+    return any(has_known_name or not _is_bad_figure(cell) for cell in above_numbers)
+
+
+def _is_bad_figure(cell: str) -> bool:
+    return (cell.isalpha() and cell.islower()) or any(map(str.isdecimal, cell))
 
 
 def is_json(path: StrPath, start: str) -> bool:

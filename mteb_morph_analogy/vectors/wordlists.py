@@ -57,13 +57,17 @@ def read_word_list(path: StrPath) -> WordList:
         if len(words) > limits.MAX_WORDS:
             raise InputError(f"has more than the limit of {limits.MAX_WORDS:,} words; keep the most frequent", path)
     if ordered is None:
+        if words[:1] == ["word"] and table.width > 1 and table.separator != " " and not table.header:
+            del words[0]  # a header whose other names are unknown
+        if not words:
+            raise InputError("holds no words; put one on each line", path)
         return WordList(list(dict.fromkeys(words)), None)
 
     numbers = read_numbers(figures, lines, path, whole=True)
-    if _are_ranks(numbers, table, ordered):
-        return WordList(list(dict.fromkeys(words[i] for i in np.argsort(numbers, kind="stable"))), None)
     if len(words) > 2 and words[-1].lower() in ("total", "sum") and np.isclose(2 * numbers[-1], sum(numbers)):
         del words[-1], numbers[-1], lines[-1]
+    if _are_ranks(numbers, table, ordered):
+        return WordList(list(dict.fromkeys(words[i] for i in np.argsort(numbers, kind="stable"))), None)
     totals: dict[str, float] = defaultdict(float)
     for word, number, line in zip(words, numbers, lines, strict=True):
         if not 0 <= number < np.inf:
@@ -101,7 +105,7 @@ def _figure_column(table: Table, words: int) -> int | None:
 
 def _only_numbers_rows(table: Table, column: int) -> bool:
     """Numbers that count up, but have a few rows out of place, are ranks if the table has no others."""
-    values = [int(value) for value in table.values(column) if value.isdecimal() and len(value) < 19]
+    values = table.integers(column)
     out_of_place = values != sorted(values) and len(set(values)) == len(values)
     return table.numbers_rows(column) and not (out_of_place and len(table.number_columns) == 1)
 
