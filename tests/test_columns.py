@@ -60,6 +60,7 @@ def saved(tmp_path):
     return save
 
 
+CAPITALS = [("Oslo", "Norway", *pair) for pair in [("Rome", "Italy"), ("Lima", "Peru"), ("Cairo", "Egypt")]]
 ASKED, PAST, PAIRED = {"test": QUESTIONS}, {"past": QUESTIONS}, {"test": PAIRS}
 CLEAR = {
     "section last": ([(*q, "past") for q in QUESTIONS], PAST),
@@ -82,6 +83,7 @@ CLEAR = {
     ),
     "sources first": (rows("source1,source2,target1,target2", [(a, c, b, d) for a, b, c, d in QUESTIONS]), ASKED),
     "options in one cell": (choices("word,options,answer", lambda w, o, k: (w, list(o), o[k])), KEYED),
+    "one shown pair": (CAPITALS, {"test": CAPITALS}),
     "arrows": ([(a, "->", b) for a, b in PAIRS], PAIRED),
     "pairs with counts": (rows("source,target,count", [(*p, 700 + len(p[0])) for p in PAIRS]), PAIRED),
     "grammatical header": (rows("present,past", PAIRS), PAIRED),

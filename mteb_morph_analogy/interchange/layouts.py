@@ -168,6 +168,8 @@ def _readings(shape: Shape) -> Iterator[tuple[Names, str]]:
             if sections:
                 yield _words(list(chosen)) | {sections[0]: "section"}, f"for {kind} in sections"
             yield _words(list(chosen)), f"for {kind}"
+    if len(words) < len(shape.texts) == 4 and not named.roles:
+        yield _words(shape.texts), "for analogies"
     if len(words) == 2 and not shape.numbers and _may_hide_ratings(shape, words):
         yield _rated(words, shape.table.number_columns[-1]), "if higher numbers mean closer words"
     if len(words) == 2 and shape.numbers and (shape.are_forms(*words) or not shape.could_be_ratings(shape.numbers[0])):

@@ -17,6 +17,7 @@ _ALIKE = 0.5
 _ALIKE_TERMS = 0.7
 """Between that of present and past, which head columns, and that of male and female, which may be a pair."""
 _MOST = 0.8
+_FEW_TAGS = 3
 _HIGHEST_RATING = 100
 _FIGURES = re.compile(r"(?:count|freq|frequency|rank|sd|std|stdev|dev|deviation|variance|typicality)\d?$|^freq")
 _ROW_NUMBERS = re.compile(r"id|idx|index|no|nr|number|row|unnamed0|(?:q|question|pair|item)id")
@@ -59,26 +60,26 @@ class Shape:
     @cached_property
     def labels(self) -> list[int]:
         """The text columns that name groups of rows: their few values repeat, and are hardly ever words of the test."""
-        found = []
-        for column in self.texts:
-            values = set(self.table.values(column))
-            richer = [i for i in self.texts if self.variety(i) > len(values)]
-            shared = values.intersection(value for i in richer for value in self.table.values(i))
-            is_few = 2 * len(values) <= len(self.table.sample) and richer
-            if is_few and 2 * len(shared) <= len(values) and not self._is_half_of_a_pair(column):
-                found.append(column)
-        return found
+        found = [column for column in self.texts if self._is_label(column)]
+        shown_pairs = [(a, b) for a, b in pairwise(found) if self._is_shown_pair(a, b)]
+        return [column for column in found if not any(column in pair for pair in shown_pairs)]
 
-    def _is_half_of_a_pair(self, column: int) -> bool:
-        """A shown pair repeats too, but its two words come and go together."""
-        for other in {column - 1, column + 1}.intersection(self.texts):
-            together = {(row.cells[column], row.cells[other]) for row in self.table.sample}
-            one_to_one = 1 < len(together) == self.variety(column) == self.variety(other)
-            if (one_to_one and len(together) > 3) or (
-                self.alike(column, other) > _MOST and any(a != b for a, b in together)
-            ):
-                return True
-        return False
+    def _is_label(self, column: int) -> bool:
+        values = set(self.table.values(column))
+        others = [set(self.table.values(i)) for i in self.texts if i != column]
+        words = [other for other in others if len(other) > min(len(values), _FEW_TAGS)]
+        are_words = any(2 * len(values & other) > min(len(values), len(other)) for other in words)
+        is_few = 2 * len(values) <= len(self.table.sample) and any(len(other) > len(values) for other in others)
+        return is_few and not are_words
+
+    def _is_shown_pair(self, a: int, b: int) -> bool:
+        """Many questions may show one pair. Unlike two labels, it looks like the pairs that follow it."""
+        if self.texts[-4:-2] != [a, b]:
+            return False
+        c, d = self.texts[-2:]
+        first = self.table.sample[0].cells
+        looks_fit = all(_look(first[i]) in map(_look, self.table.values(j)) for i, j in ((a, c), (b, d)))
+        return looks_fit and (self.alike(a, b) > 0 or not self.are_forms(c, d))
 
     def alike(self, first: int, second: int, start: int = 0) -> float:
         """The share of rows in which two columns are spelt alike, as forms of one word are."""
@@ -110,7 +111,7 @@ class Shape:
         """Not counts, ranks or the numbers of sections, which are whole: large, or rising from row to row."""
         values = [value for value in self.table.values(column) if is_number(value)]
         if not all(re.fullmatch(r"\d{1,15}(?:[.,]0{1,2})?", value) for value in values):
-            return not any(re.fullmatch(r"\d{3,}\D.*|\d+(?:\D\d{3}){2,}", value) for value in values)
+            return not any(re.fullmatch(r"\d{4,}\D.*|[2-9]\d\d\D.*|\d+(?:\D\d{3}){2,}", value) for value in values)
         whole = [float(value.replace(",", ".")) for value in values]
         rising = len(whole) > 3 and whole == sorted(whole)
         return max(whole) <= _HIGHEST_RATING and not rising and column > self.texts[-1]
@@ -127,7 +128,8 @@ class Shape:
             return joined > _MOST * len(self.table.sample) > 2
 
         has_tags = any(
-            self.variety(i) <= 3 or "".join(self.table.values(i)).isupper() for i in {first, second} & set(self.labels)
+            self.variety(i) <= _FEW_TAGS or "".join(self.table.values(i)).isupper()
+            for i in {first, second} & set(self.labels)
         )
         has_halves = joins_words(first, "-") and joins_words(second, "-")
         return not (has_tags or has_halves or joins_words(first, " :") or joins_words(second, ":"))
@@ -149,7 +151,7 @@ class Shape:
         other_spelling = bool(regular) and all(_likeness(first[i], first[j]) < least for i, j in regular)
         odd = [i for i in words if _look(first[i]) not in {_look(cells[i]) for cells in rest}]
         other_look = len(odd) > 1 or any(re.search("[+(]", first[i]) for i in odd)
-        own_section = any(all(cells[i] not in ("", first[i]) for cells in rest) for i in self.labels)
+        own_section = any(all(cells[i] not in ("", first[i]) for cells in rest) for i in self.labels if len(words) > 1)
         return terms + other_spelling + (other_look or own_section)
 
     def is_headed_by_terms(self) -> bool:
