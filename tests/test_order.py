@@ -6,7 +6,10 @@ import unicodedata
 import pytest
 from wordfreq import top_n_list
 
+from mteb_morph_analogy.errors import InputError
+from mteb_morph_analogy.languages import language as language_of
 from mteb_morph_analogy.vectors.order import is_alphabetical
+from mteb_morph_analogy.vectors.sources import gather
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 
@@ -53,3 +56,9 @@ def test_a_list_is_ranked_by_its_counts_or_by_an_order_that_is_not_alphabetical(
     ]:
         path.write_text("\n".join(lines), encoding="utf-8")
         assert read_word_list(path).ranked == ranked
+
+
+def test_a_dictionary_is_not_cut_to_its_first_letters(tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(sorted(top_n_list("en", 100, "small"))), encoding="utf-8")
+    with pytest.raises(InputError, match="its first 50 of 100 words are not the commonest"):
+        gather(language_of("eng"), [], [], tmp_path / "words.txt", 50)

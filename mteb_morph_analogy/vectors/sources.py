@@ -36,6 +36,12 @@ def gather(
         witnesses, vectors = [listed], vectors[1:]
     else:
         found = frequent_words(language, limit) if words is None else read_word_list(words)
+        if words is not None and len(found.words) > limit and not found.ranked:
+            raise InputError(
+                f"is in alphabetical order, so its first {limit:,} of {len(found.words):,} words are not the "
+                "commonest; give a list with counts, one ranked by frequency, or a shorter one",
+                words,
+            )
         name = WORDFREQ if words is None else Path(words).name
         no_rows = np.empty((len(found.words), 0), np.float32)
         listed = _plain(Vectors(found.words, no_rows, name, found.counts, name), language, limit)
