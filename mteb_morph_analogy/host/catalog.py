@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from mteb import TaskMetadata
@@ -77,6 +77,7 @@ def _unpublished(manifest: dict[str, Any]) -> dict[str, str]:
     return {"path": f"morph-analogy-{manifest['language']}", "revision": manifest["content_hash"]}
 
 
+@lru_cache(maxsize=1)  # a language's tasks run one after another
 def _read_bundled(code: str, content_hash: str) -> Dataset:
     """The installed copy needs no network. The published one serves an installation without the tables."""
     from mteb_morph_analogy.dataset import hub, store

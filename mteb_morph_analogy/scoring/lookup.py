@@ -45,6 +45,8 @@ class Lookup:
         rows = [exact.pop(word, MISSING) for word in words]
         taken = {MISSING, *rows}
         for loosely in (False, True):
+            if len(taken) > len(self.words):  # none is left, as when an encoder was given a few of the candidates
+                break
             for i in [i for i, row in enumerate(rows) if row == MISSING]:
                 options = [self.find(words[i])] if loosely else self._rows(self._key(words[i]))
                 rows[i] = next((row for row in options if row not in taken), MISSING)
