@@ -1,4 +1,4 @@
-"""Answer paradigm and contrast questions by cues that must not help: python studies/controls.py [DATASET...]
+"""Answer paradigm and contrast questions by cues that must not help: python -m studies.controls [DATASET...]
 
 Chance is 50%. Each column gives the score, among several ways to use its cue, that lies farthest from chance. A leak is
 more than 3 points from chance in a language, more than 7 in a section of 200 questions or more, or beyond three
@@ -14,9 +14,10 @@ from operator import eq
 
 import numpy as np
 import pandas as pd
-from questions import TASKS, Question, arguments, questions, ranks, show, words_of
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
+
+from studies.questions import TASKS, Question, arguments, questions, ranks, show, words_of
 
 NGRAM_RANGES = ((1, 4), (1, 6), (2, 5), (3, 6), (6, 6))
 LANGUAGE_LIMIT = 3

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mteb_morph_analogy import Dataset, load
+from mteb_morph_analogy.dataset.describing import relations_by_section
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.dataset.model import Pair
 
@@ -37,6 +38,18 @@ def questions(dataset: Dataset, task: str) -> list[Question]:
         Question(q.section, Pair(q.a, q.b), tuple(Pair(q.c, form) for form in q.options), q.answer)
         for q in dataset.paradigms
     ]
+
+
+def by_section(asked: Sequence[Question]) -> dict[str, list[Question]]:
+    sections: dict[str, list[Question]] = {}
+    for question in asked:
+        sections.setdefault(question.section, []).append(question)
+    return sections
+
+
+def sides(dataset: Dataset) -> dict[str, list[list[Pair]]]:
+    """The pairs of each section's two relations."""
+    return {name: [[Pair(*p) for p in side] for side in own] for name, own in relations_by_section(dataset).items()}
 
 
 def words_of(asked: Sequence[Question]) -> list[str]:

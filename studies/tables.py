@@ -9,23 +9,28 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mteb_morph_analogy.dataset.features import Tags, unimorph_tags
 from mteb_morph_analogy.dataset.model import Pair
 
-Tags = frozenset[str]
-
 DERIVATION = "derivation"
-CLASSES = {"N": "N", "NOUN": "N", "V": "V", "VERB": "V", "AUX": "V", "V.PTCP": "V", "V.CVB": "V", "V.MSDR": "V"}
-CLASSES |= {"ADJ": "ADJ", "ADV": "ADV"}
-RENAMED = {"Number=Plur": "PL", "Gender=Fem": "FEM", "Gender=Neut": "NEUT", "pl": "PL", "f": "FEM"}
-RENAMED |= {"Degree=Cmp": "CMPR", "COMPV": "CMPR", "Degree=Sup": "SPRL"}
+CLASS_TAGS = {"N", "NOUN", "PROPN", "V", "VERB", "AUX", "ADJ", "ADV"}
 UNMARKED = re.compile(
-    r"SG|sg|MASC|m|NOM|INDF|POS|ACT|FIN|IND|0|NFIN|Number=Sing|Gender=Masc|Case=Nom|Definite=Ind|Degree=Pos|"
-    r"Polarity=Pos|Voice=Act|VerbForm=Fin|Mood=Ind|N?HUM|(HebBinyan|Derivation|Style|Typo)=.*"
+    r"SG|MASC|NOM|INDF|POS|ACT|FIN|IND|0|NFIN|N?HUM|Degree=Pos|VerbForm=Fin|(HebBinyan|Derivation|Style|Typo)=.*"
 )
 """What a base form has, or what is no part of a cell. Without them a noun's plural and an adjective's read alike."""
-OF_THE_NOUN = re.compile(r"FEM|NEUT|MASC\+FEM|ANIM|INAN|(Gender|SubGender|Animacy|Person)=.*")
-OF_THE_SLAVIC_VERB = re.compile(r"I?PFV|Aspect=.*")
-EAGLES = re.compile(r"(NC|AQ.)([MFC])([SPN])0+")
+OF_THE_NOUN = re.compile(r"FEM|NEUT|MASC\+FEM|ANIM|INAN|3|(Gender|SubGender|Animacy)=.*")
+OF_THE_SLAVIC_VERB = re.compile(r"I?PFV")
+OTHER_NOTATIONS = {
+    r"^N\+s$": "N;PL",  # CatVar
+    r"^V\+": "V;",
+    r"(?<=;)m\.": "",  # Verbiste
+    r"(?<=;)f\.": "FEM;",
+    r"sg$": "",
+    r";?pl$": ";PL",
+    r"^اسم;.*جمع.*": "N;PL",  # Arramooz, which files an adjective's feminine under its masculine, as a noun
+    r"^اسم;.*مؤنث.*": "ADJ;FEM",
+    r"^اسم;.*": "N",
+}
 
 
 class Reading(NamedTuple):
@@ -99,22 +104,13 @@ def _rows(path: Path) -> Iterator[list[str]]:
 
 @cache
 def _cell(features: str, slavic: bool) -> tuple[str, Tags] | None:
-    """The word class and the marked tags, for nouns, verbs, adjectives and adverbs."""
-    tags = {RENAMED.get(tag, tag) for tag in _split(features)}
-    word_class = next((CLASSES[tag] for tag in CLASSES if tag in tags), None)
-    if word_class is None:
+    """The word class and the marked tags, in UniMorph's notation as far as it is known."""
+    for pattern, replacement in OTHER_NOTATIONS.items():
+        features = re.sub(pattern, replacement, features)
+    word_class, known = unimorph_tags(features)
+    if not word_class:
         return None
+    parts = set(re.split(r"[;|]", features)) - CLASS_TAGS - {""}
+    unknown = {part for part in parts - {features} if not unimorph_tags(part)[1]}
     ignored = [UNMARKED, *[OF_THE_NOUN] * (word_class == "N"), *[OF_THE_SLAVIC_VERB] * slavic]
-    marked = (tag for tag in tags if not any(pattern.fullmatch(tag) for pattern in ignored))
-    return word_class, Tags(tag for tag in marked if tag not in CLASSES or "." in tag)
-
-
-def _split(features: str) -> list[str]:
-    if eagles := EAGLES.fullmatch(features):
-        word_class, gender, number = eagles.groups()
-        return ["N" if word_class == "NC" else "ADJ", *["FEM"] * (gender == "F"), *["PL"] * (number == "P")]
-    if features.startswith("اسم;"):  # Arramooz files an adjective's feminine under its masculine, as a noun
-        return ["N", "PL"] if "جمع" in features else ["ADJ", "FEM"] if "مؤنث" in features else ["N"]
-    if re.fullmatch(r"[NV]\+\w+", features):  # CatVar
-        return ["N", "PL"] if features == "N+s" else features.split("+")
-    return re.split(r"[;|]|(?<=\b[mf])\.|(?<=\d)(?=sg|pl)", features)
+    return word_class, Tags(tag for tag in known | unknown if not any(pattern.fullmatch(tag) for pattern in ignored))

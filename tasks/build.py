@@ -23,8 +23,8 @@ from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
 from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.training import train_vectors
+from studies import labels
 from tasks import bring
-from tasks.labelling import counts, samples
 from tasks.recipes import read_recipe
 
 ROOT = Path(__file__).parent.parent
@@ -108,9 +108,9 @@ def described(dataset: Dataset, recipe: dict[str, Any], tables: Sequence[Path]) 
     info = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
     if tables:
         info["audit"] = audit(dataset, tables).to_dict()
-    if labels := {name: count for path in samples(dataset) for name, count in counts(path).items()}:
-        info["labels"] = labels
-    return replace(dataset, info=info)
+    if counts := labels.card_counts(dataset):
+        info["labels"] = counts
+    return replace(dataset, info=info, descriptions={**labels.descriptions(dataset), **dataset.descriptions})
 
 
 def record(task: str, content_hash: str) -> None:

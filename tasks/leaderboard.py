@@ -10,13 +10,13 @@ from typing import Any
 
 import mteb
 from build import LABSE, MBERT, MULTILINGUAL_MINILM, ROOT, encoded
-from labelling import SIX
 from mteb.models import ModelMeta
 
 from mteb_morph_analogy import host, load, write_report
 from mteb_morph_analogy.dataset.manifest import bundled_languages
 from mteb_morph_analogy.vectors.glove import glove
 
+SIX = ("eng", "fra", "deu", "spa", "ara", "heb")
 FOLDER = ROOT / "leaderboard"
 PAGE = ROOT / "docs" / "leaderboard.md"
 MARK = "<!-- tasks/leaderboard.py writes all that follows. -->\n\n"

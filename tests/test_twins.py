@@ -145,8 +145,8 @@ def test_too_little_gives_no_questions(function):
 
 
 def test_the_controls_pass_drawn_questions_and_find_a_planted_leak(paradigms, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parent.parent / "studies")
-    controls = importlib.import_module("controls")
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent)
+    controls = importlib.import_module("studies.controls")
     rank = ranks([PLURAL, DATIVE, PAST])
 
     def leaks(asked):

@@ -55,7 +55,7 @@ def describe(dataset: Dataset, reference: Reference) -> Dataset:
     stated = {name: own for name, own in dataset.descriptions.items() if any(own) and name not in from_tables}
     found = {
         name: description
-        for name, relations in _relations_by_section(dataset).items()
+        for name, relations in relations_by_section(dataset).items()
         if name not in stated and (description := _describe_relations(relations, reference, proclitics))
     }
     info = {**dataset.info, "audit": audit(dataset, reference).to_dict(), "described_by_tables": list(found)}
@@ -97,7 +97,7 @@ def _describe_relations(
     return Description(" vs ".join(glosses), " vs ".join(features), ", ".join(dict.fromkeys(phenomena)))
 
 
-def _relations_by_section(dataset: Dataset) -> dict[str, list[list[_Words]]]:
+def relations_by_section(dataset: Dataset) -> dict[str, list[list[_Words]]]:
     """The pairs of each relation that a section asks about."""
     by_section: dict[str, list[Choice]] = defaultdict(list)
     for choice in (choice for method in choice_formats() for choice in posed(dataset, method)):

@@ -67,7 +67,7 @@ def draw_contrasts(
     senses: dict[str, list[Sense]] = defaultdict(list)
     for sense in chain(_direct_senses(cells), _cell_to_cell_senses(cells[:_MOST_CELLS], rank) if mean_offset else ()):
         senses[sense.rule].append(sense)
-    rivals = [two for own in senses.values() for two in combinations(own, 2) if two[0].is_direct or _mirrored(*two)]
+    rivals = [two for own in senses.values() for two in combinations(own, 2) if _may_differ(*two)]
     judge = mean_offset and _Judge(mean_offset)
 
     questions: list[Contrast] = []
@@ -150,11 +150,14 @@ def _rule(pair: Pair) -> str:
     return str(rule_between(pair.source, pair.target, _ANY_LANGUAGE))
 
 
-def _mirrored(first: Sense, second: Sense) -> bool:
-    """The same two cells in opposite order, as in habla:hable and coma:come.
+def _may_differ(first: Sense, second: Sense) -> bool:
+    """A sense between cells is set against a direct one of another class, or its reverse (habla:hable, coma:come).
 
-    Any other two senses between cells are mostly one morpheme, as in habla:hablan and hablaba:hablaban.
+    Two others are mostly one morpheme (habla:hablan, hablaba:hablaban). Within a class, syncretism often lets a sense
+    between cells be read as the direct one. Direct senses come first.
     """
+    if first.is_direct:
+        return second.is_direct or not _share_class(first, second)
     return first.cells == second.cells[::-1]
 
 
