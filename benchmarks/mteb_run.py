@@ -32,7 +32,7 @@ print(time.process_time() - start, len(tasks) - before)
 
 ENCODE = """
 import sys, mteb
-words = open(sys.argv[2], encoding="utf-8").read().split("\n")
+words = open(sys.argv[2], encoding="utf-8").read().splitlines()
 mteb.get_model(sys.argv[1]).model.encode(words)
 """
 
