@@ -103,12 +103,14 @@ def relations_by_section(dataset: Dataset) -> dict[str, list[list[_Words]]]:
     for choice in (choice for method in choice_formats() for choice in posed(dataset, method)):
         if all(len(words) == 2 for words in (choice.shown, *choice.options)):
             by_section[choice.section].append(choice)
-    of_analogies = {section.name: [[pair[:2] for pair in section.pairs]] for section in dataset.sections}
+    of_analogies: dict[str, list[list[_Words]]] = {
+        section.name: [[pair[:2] for pair in section.pairs]] for section in dataset.sections
+    }
     of_choices = {}
     for name, choices in by_section.items():
         # In a section named "FIRST vs SECOND", the relations are described in that order.
         second = set(of_analogies.get(name.rpartition(" vs ")[2], [[]])[0])
-        of_choices[name] = sorted(_relations(choices), key=lambda pairs: len(second.intersection(pairs)))  # noqa: B023
+        of_choices[name] = sorted(_relations(choices), key=lambda pairs: len(second.intersection(pairs)))
     return of_choices | of_analogies
 
 
