@@ -10,7 +10,7 @@ import regex
 from mteb_morph_analogy.apostrophes import clitic_splits
 from mteb_morph_analogy.errors import InputError
 
-THESIS_LANGUAGES = ("ara", "deu", "eng", "fra", "heb", "spa")
+THESIS_LANGUAGES = ("fra", "spa", "deu", "eng", "ara", "heb")
 """The six languages of Sakakini's thesis."""
 
 # Letters with their combining marks; Persian and the Indic scripts also write joiners inside words.

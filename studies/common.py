@@ -14,7 +14,6 @@ from mteb_morph_analogy.vectors.glove import glove
 
 ROOT = Path(__file__).parent.parent
 
-LANGUAGES = ("fra", "spa", "deu", "eng", "ara", "heb")
 METHODS = {"skipgram": "SG", "cbow": "CBOW", "cwindow": "CWin", "structured": "SSG", "glove": "GloVe"}
 SIZES = (32, 64, 128, 192, 256)
 THE_25 = [f"{method}-{size}" for method in METHODS for size in SIZES]

@@ -6,6 +6,7 @@ import common
 import pandas as pd
 
 from mteb_morph_analogy import Dataset, Induction, InputError, evaluate, generate, induce
+from mteb_morph_analogy.languages import THESIS_LANGUAGES
 
 # The thesis's Tables 4.1 and 4.2. For Arabic and Hebrew it takes the eight rules with the highest hit rates.
 RULES = {
@@ -62,7 +63,7 @@ def plot(table: pd.DataFrame) -> None:
 if __name__ == "__main__":
     setup = common.start(__doc__)
     table = pd.DataFrame(
-        [measure(setup, code) for code in common.LANGUAGES], pd.Index(common.LANGUAGES, name="language")
+        [measure(setup, code) for code in THESIS_LANGUAGES], pd.Index(THESIS_LANGUAGES, name="language")
     )
     common.keep("languages", table)
     plot(table)

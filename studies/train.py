@@ -17,7 +17,7 @@ import ordered
 
 from mteb_morph_analogy import Vectors, write_vectors
 from mteb_morph_analogy.arrays import Floats, Indices
-from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.languages import THESIS_LANGUAGES, language
 from mteb_morph_analogy.vectors import ppmi, predictive
 from mteb_morph_analogy.vectors.corpus import read_texts
 from mteb_morph_analogy.vectors.model import DEFAULT_WORDS
@@ -31,7 +31,7 @@ SEED = 0
 # As (smoothing, shift): none, then each of the lecture's two adjustments added in turn.
 SVD_SETTINGS = {"svd-plain": (1.0, 1.0), "svd-smoothed": (0.75, 1.0), "svd-shifted": (0.75, NEGATIVES)}
 
-MODELS = {code: [common.POLYGLOT] for code in common.LANGUAGES} | {
+MODELS = {code: [common.POLYGLOT] for code in THESIS_LANGUAGES} | {
     "eng": [*common.THE_25, *common.COUNTED, common.FASTTEXT, common.LONG_SKIPGRAM]
 }
 

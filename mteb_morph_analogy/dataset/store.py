@@ -19,7 +19,7 @@ from mteb_morph_analogy.dataset.kinds import KINDS, choice_formats, kinds_in, po
 from mteb_morph_analogy.dataset.manifest import CARD, FORMAT_VERSION, INDUCTION, read_manifest, table_file
 from mteb_morph_analogy.dataset.model import Dataset, Description, Pair, Section
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.languages import main_script
+from mteb_morph_analogy.languages import language, main_script
 from mteb_morph_analogy.text.files import MANIFEST, StrPath, write_whole
 
 _TYPES = {"text": pa.string(), "words": pa.list_(pa.string()), "position": pa.int8(), "flag": pa.bool_()}
@@ -87,6 +87,7 @@ def write_into(dataset: Dataset, folder: Path) -> dict[str, Any]:
         **dataset.info,
         "format_version": FORMAT_VERSION,
         "language": dataset.language,
+        "language_name": language(dataset.language).name,
         "script": main_script(dataset.vocabulary),
         "content_hash": content_hash(dataset),
         "configs": configs,

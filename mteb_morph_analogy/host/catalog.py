@@ -98,7 +98,11 @@ def _generated_tasks(
     read: Callable[[], AnyTest],
     **more: Any,
 ) -> list[WordTask]:
-    language = languages.language(manifest["language"])
+    if "task_version" in manifest and "language_name" in manifest:
+        # Looking a language up loads a registry, which would double the time that registration takes.
+        language = languages.Language(manifest["language"], manifest["language_name"])
+    else:
+        language = languages.language(manifest["language"])
     code, origin = f"{language.code}-{manifest['script']}", provenance(manifest)
     return [
         _register(
