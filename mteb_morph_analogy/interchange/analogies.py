@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,6 +17,7 @@ from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.interchange.columns import Columns, Layout
 from mteb_morph_analogy.interchange.layouts import read_layout
+from mteb_morph_analogy.interchange.runs import Run, rows_with_runs
 from mteb_morph_analogy.text.files import MANIFEST, StrPath
 from mteb_morph_analogy.text.spreadsheets import unescaped
 from mteb_morph_analogy.text.tables import LIST_MARK, Row, Table, files_in, short_name
@@ -37,8 +39,10 @@ def read_analogies(table: Table, layout: Layout) -> Dataset:
     `info["skipped"]` has the numbers of the lines that gave nothing: titles, short or long lines, repeated pairs.
     """
     columns = layout.positions("a", "b", "c", "d")
-    read = _listed_sections if len(columns) == 4 else _sections_of_pairs
-    sections, unusable, repeated = read(table, with_sections(table, layout), columns)
+    if len(columns) == 4:
+        sections, unusable, repeated = _listed_sections(table, layout, columns)
+    else:
+        sections, unusable, repeated = _sections_of_pairs(table, with_sections(table, layout), columns)
     used = len(repeated) + sum(len(s.pairs if s.listed is None else s.listed) for s in sections)
     if 2 * len(unusable) > used:
         raise InputError(
@@ -51,13 +55,16 @@ def read_analogies(table: Table, layout: Layout) -> Dataset:
     return Dataset(short_name(table.path), sections, info={"skipped": skipped})
 
 
-def _listed_sections(table: Table, rows: Iterable[tuple[str, Row]], columns: list[int]) -> _Reading:
+def _listed_sections(table: Table, layout: Layout, columns: list[int]) -> _Reading:
     """Questions reuse a few pairs many times, so a pair is checked and built only when it is first seen."""
     positions: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
-    questions: dict[str, list[int]] = defaultdict(list)
+    questions: dict[str, array[int]] = defaultdict(lambda: array("q"))
     unusable = []
     words_in = itemgetter(*columns)
-    for name, (line, cells, _) in rows:
+    runs: dict[int, Run] = {}
+    if list(columns) == [0, 1, 2, 3] and table.width == 4:
+        table = replace(table, rows=rows_with_runs(table, runs))
+    for name, (line, cells, _) in with_sections(table, layout):
         a, b, c, d = words_in(cells)
         if not (a and b and c and d) or len(cells) > table.width:
             unusable.append(line)
@@ -66,9 +73,11 @@ def _listed_sections(table: Table, rows: Iterable[tuple[str, Row]], columns: lis
         for pair in (a, b), (c, d):
             if pair not in known:
                 known[table.word(pair[0], line), table.word(pair[1], line)] = len(known)
-        questions[name] += known[a, b], known[c, d]
+        questions[name].extend((known[a, b], known[c, d]))
+        if line in runs:
+            questions[name].frombytes(runs.pop(line).numbered(known).astype(np.int64).tobytes())
     sections = [
-        Section(name, [Pair(*pair) for pair in known], listed=np.array(questions[name], np.intp).reshape(-1, 2))
+        Section(name, [Pair(*pair) for pair in known], listed=np.asarray(questions[name], np.intp).reshape(-1, 2))
         for name, known in positions.items()
     ]
     return _Reading(sections, unusable, [])

@@ -18,7 +18,7 @@ from mteb_morph_analogy.text.files import StrPath, open_text
 
 _SAMPLE = 1000
 _LIST_HEADERS = ("word", "words", "token", "tokens", "vocabulary")
-_LONGEST_LINE = 100_000
+LONGEST_LINE = 100_000
 # Direction marks, byte-order marks, zero-width spaces and DOS's end-of-file mark. Joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\x1a\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _NOTE = re.compile(r'[\s,;"]*[#:]')
@@ -127,7 +127,7 @@ def read_table(path: StrPath, names: Collection[str], has_header: bool | None = 
         cells_in_a_line = _commonest(text.count(separator) + 1 for _, text in head if not _NOTE.match(text))
         lines = join_quoted(chain(head, lines), separator, cells_in_a_line)
         head = list(islice(lines, _SAMPLE))
-    top = list(_rows(head, separator, 0))
+    top = list(to_rows(head, separator, 0))
     width = _commonest(len(row.cells) for row in top if not row.is_note)
     start, header = _find_start(top, width, separator, names, has_header)
     labels = _names(header) if header else []
@@ -139,8 +139,8 @@ def read_table(path: StrPath, names: Collection[str], has_header: bool | None = 
     first = top[start].line if start < len(top) else float("inf")
     titles = [row for row in top[:start] if not row.is_note and row is not header]
     kept = [(line, text) for line, text in head if line >= first or _NOTE.match(text)]
-    sample = [row for row in _rows(kept, separator, width) if not row.is_note]
-    rows = _rows(chain(kept, lines), separator, width)
+    sample = [row for row in to_rows(kept, separator, width) if not row.is_note]
+    rows = to_rows(chain(kept, lines), separator, width)
     if header and width > 1:  # joined files repeat it
         repeated = header.cells + [""] * (width - len(header.cells))
         rows = (row for row in rows if row.cells != repeated)
@@ -161,28 +161,32 @@ def read_json_table(path: StrPath) -> Table:
 def _json_cell(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(member, str) for member in value):
         return LIST_MARK.join(map(_json_cell, value))
-    return "" if value is None or isinstance(value, list | dict) else _clean(str(value)).strip()
+    return "" if value is None or isinstance(value, list | dict) else clean(str(value)).strip()
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers, in NFC and without invisible marks."""
     with open_text(path) as stream:
-        for number, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), ""), 1):
-            if "\0" in line:
-                raise InputError("is not UTF-8 text; save it as UTF-8 text or CSV", path, number)
-            if len(line) == _LONGEST_LINE:
-                raise InputError(f"has {_LONGEST_LINE:,} characters or more; put one entry on a line", path, number)
-            if not line.isascii():
-                line = _clean(line)
-            if line.strip(" \t\n\x1a"):
-                yield number, line.rstrip("\n")
+        yield from cleaned_lines(enumerate(iter(partial(stream.readline, LONGEST_LINE), ""), 1), path)
 
 
-def _rows(lines: Iterable[tuple[int, str]], separator: str, width: int) -> Iterator[Row]:
+def cleaned_lines(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        if "\0" in line:
+            raise InputError("is not UTF-8 text; save it as UTF-8 text or CSV", path, number)
+        if len(line) >= LONGEST_LINE:
+            raise InputError(f"has {LONGEST_LINE:,} characters or more; put one entry on a line", path, number)
+        if not line.isascii():
+            line = clean(line)
+        if line.strip(" \t\n\x1a"):
+            yield number, line.rstrip("\n")
+
+
+def to_rows(lines: Iterable[tuple[int, str]], separator: str, width: int) -> Iterator[Row]:
     for number, line in lines:
         cells = split(line, separator)
         is_note = not line[0].isalnum() and _NOTE.match(line) is not None
