@@ -6,18 +6,30 @@ from dataclasses import replace
 from typing import Any, Literal, overload
 
 from mteb_morph_analogy import languages
-from mteb_morph_analogy.dataset.model import AnyTest
+from mteb_morph_analogy.dataset.model import AnyTest, Dataset
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.interchange.columns import Columns
 from mteb_morph_analogy.loading import load
 from mteb_morph_analogy.models import check_name, fixed_vectors, word_encoder
-from mteb_morph_analogy.scoring import Comparison, Correlation, Result, compare_results, score, words_to_encode
+from mteb_morph_analogy.scoring import (
+    Comparison,
+    Comparisons,
+    Correlation,
+    Result,
+    combine,
+    compare_results,
+    score,
+    words_to_encode,
+)
 from mteb_morph_analogy.scoring.request import checked_method, words_asked, words_used
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.fingerprint import with_telling_words
 from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.order import is_alphabetical
 from mteb_morph_analogy.vectors.wordlists import read_word_list
+
+_MOST_PREDICTIONS = 250_000
+"""With more analogies than this, a comparison's examples go without the wrong answer, which costs a second search."""
 
 Layer = int | Literal["all"] | None
 
@@ -92,12 +104,24 @@ def evaluate(  # type: ignore[misc]
     return results if layer == "all" else results[0]
 
 
-def compare(test: AnyTest | StrPath, first: Any, second: Any, method: str | None = None, **options: Any) -> Comparison:
-    """Score two models as `evaluate` does, and give the first one's lead with its paired 95% interval.
+@overload
+def compare(
+    test: AnyTest | StrPath, first: Any, second: Any, method: str | None = None, **options: Any
+) -> Comparison: ...
+@overload
+def compare(
+    test: Sequence[AnyTest | StrPath], first: Any, second: Any, method: str | None = None, **options: Any
+) -> Comparisons: ...
+def compare(test: Any, first: Any, second: Any, method: str | None = None, **options: Any) -> Comparison | Comparisons:
+    """Score two models as `evaluate` does, and give the first one's lead: overall, by section and by phenomenon.
 
-    `name`, `layer` and `pooling` each take one value for both models, or a pair.
+    A list of tests, such as ["eng", "deu"], gives each one's comparison and the mean lead. `name`, `layer` and
+    `pooling` each take one value for both models, or a pair.
     """
-    test = _test(test, options.pop("columns", None))
+    several, columns = isinstance(test, list | tuple), options.pop("columns", None)
+    tests = [_test(one, columns) for one in (test if several else [test])]
+    for one in tests:
+        checked_method(one, method)  # before any model is run
     own: tuple[dict[str, Any], ...] = {}, {}
     for key in ("name", "layer", "pooling"):
         value = options.pop(key, None)
@@ -105,10 +129,21 @@ def compare(test: AnyTest | StrPath, first: Any, second: Any, method: str | None
         if len(pair) != 2 or (key == "layer" and "all" in pair):
             raise InputError(f"a comparison takes one {key} for each model, not {value!r}")
         own[0][key], own[1][key] = pair
-    results = (
-        evaluate(test, model, method, **chosen, **options) for model, chosen in zip((first, second), own, strict=True)
-    )
-    return compare_results(*results)
+    models = [(first, own[0] | options), (second, own[1] | options)]
+    comparisons = [_compare_on(one, models, method) for one in tests]
+    return combine(comparisons) if several else comparisons[0]
+
+
+def _compare_on(test: AnyTest, models: Sequence[tuple[Any, dict[str, Any]]], method: str | None) -> Comparison:
+    """The models' answers are worked out for the examples, and then kept only if they were asked for."""
+    wanted = models[0][1].get("predictions", False)
+    few = not isinstance(test, Dataset) or sum(s.size for s in test.sections) <= _MOST_PREDICTIONS
+    answers = {"predictions": wanted or few or checked_method(test, method) not in ("add", "mul")}
+    first, second = (evaluate(test, model, method, **options | answers) for model, options in models)
+    comparison = compare_results(first, second, test)
+    if wanted or not (isinstance(first, Result) and isinstance(second, Result)):
+        return comparison
+    return replace(comparison, first=replace(first, predictions=None), second=replace(second, predictions=None))
 
 
 def _test(test: AnyTest | StrPath, columns: Columns | None) -> AnyTest:

@@ -16,6 +16,7 @@ COMMANDS = {
     "generate": "discover a language's morphology and write a benchmark",
     "rules": "list the rules that were discovered, or one rule's pairs",
     "evaluate": "score a model or a vector file",
+    "compare": "test one model's lead over another, by language, phenomenon and section",
     "export": "write a dataset in another tool's format",
     "audit": "check a dataset against reference morphology",
     "report": "make a leaderboard page from results",

@@ -95,6 +95,8 @@ def results_in(value: Any, path: Path | None = None) -> Iterator[dict[str, Any]]
     match value:
         case {"method": _, "model": _, "content_hash": _}:
             yield value
+        case {"datasets": list(comparisons), "difference": _}:
+            yield from results_in(comparisons)
         case {"first": first, "second": second}:
             yield from results_in([first, second])
         case {"task_name": str(), "scores": {"test": list(subsets)}} if path:

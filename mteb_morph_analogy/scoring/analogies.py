@@ -18,6 +18,7 @@ from mteb_morph_analogy.scoring.offsets import regularity
 from mteb_morph_analogy.scoring.pairs import FoundPairs
 from mteb_morph_analogy.scoring.results import Mistake
 from mteb_morph_analogy.scoring.search import best_wrong_answers, rank_answers
+from mteb_morph_analogy.scoring.spelling import spelling_groups
 from mteb_morph_analogy.scoring.summary import Marked, frequency_bands, sample_errors, summarize
 
 
@@ -52,6 +53,7 @@ def score_analogies(
         ),
         "include_asked": include_asked or None,
         "no_offset": near / total,
+        "groups": spelling_groups(sections, marked),
         "errors": _errors(sections, posed, marked, candidates),
     }
     if measures := [measure for pairs in found if (measure := regularity(pairs.examples, candidates))]:
@@ -67,6 +69,12 @@ def score_analogies(
     if predictions:
         figures["predictions"] = _predictions(sections, posed, marked, candidates)
     return figures
+
+
+def wording(section: Section, pairs: Indices) -> tuple[tuple[str, ...], str]:
+    """The words of the question that uses these pairs, and its answer."""
+    *shown, asked = (section.pairs[i] for i in pairs)
+    return (*(word for pair in shown for word in pair[:2]), asked.source), asked.target
 
 
 def _firsts(ranks: NDArray[np.int8], covered: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -114,12 +122,9 @@ def _errors(
     mistakes = []
     for section, own, drawn, answers in zip(sections, posed, sample, _answered(posed, sample, candidates), strict=True):
         for row, answer in zip(own.pairs[drawn], answers, strict=True):
-            *shown, asked = (section.pairs[i] for i in row)
-            question = (*(word for pair in shown for word in pair[:2]), asked.source)
+            question, expected = wording(section, row)
             if answer is not None:
-                mistakes.append(
-                    Mistake(section=section.name, question=question, expected=asked.target, answered=answer)
-                )
+                mistakes.append(Mistake(section=section.name, question=question, expected=expected, answered=answer))
     return mistakes
 
 

@@ -65,31 +65,37 @@ def spread(outcomes: Outcomes) -> Spread:
 
 def accuracy_interval(spreads: Sequence[Spread]) -> Interval:
     """Wilson's interval, for as many independent questions as would vary this much."""
-    mean, variance, quantile = _pool(spreads)
+    mean, variance, freedom = pooled(spreads)
     if variance > 0 and 0 < mean < 1:
         size = mean * (1 - mean) / variance
     else:
         size = sum(min(part.pairs, part.questions) for part in spreads)
-    pull = quantile**2 / size
+    pull = t_quantile(freedom) ** 2 / size
     centre, half = mean + pull / 2, (pull * mean * (1 - mean) + pull**2 / 4) ** 0.5
     return min(max((centre - half) / (1 + pull), 0.0), mean), max(min((centre + half) / (1 + pull), 1.0), mean)
 
 
-def difference_interval(spreads: Sequence[Spread], most: float = 1.0) -> Interval:
-    """For the spreads of one model's credit less another's, which is never further from zero than `most`."""
-    mean, variance, quantile = _pool(spreads)
-    return max(mean - quantile * variance**0.5, -most), min(mean + quantile * variance**0.5, most)
+def difference_interval(spreads: Sequence[Spread]) -> Interval:
+    """For the spreads of one model's credit less another's."""
+    mean, variance, freedom = pooled(spreads)
+    half = t_quantile(freedom) * variance**0.5
+    return max(mean - half, -1.0), min(mean + half, 1.0)
 
 
-def _pool(spreads: Sequence[Spread]) -> tuple[float, float, float]:
-    """The mean, its variance, and Student's quantile for Satterthwaite's degrees of freedom."""
-    from scipy.special import stdtrit
-
+def pooled(spreads: Sequence[Spread]) -> tuple[float, float, float]:
+    """The mean, its variance, and Satterthwaite's degrees of freedom."""
     questions = sum(part.questions for part in spreads)
     variance = sum(part.variance for part in spreads)
     unsure = sum(part.variance**2 / max(min(part.pairs, part.questions) - 1, 1) for part in spreads)
-    quantile = stdtrit(variance**2 / unsure if unsure else np.inf, 0.975)
-    return sum(part.total for part in spreads) / questions, variance / questions**2, float(quantile)
+    freedom = variance**2 / unsure if unsure else np.inf
+    return sum(part.total for part in spreads) / questions, variance / questions**2, freedom
+
+
+def t_quantile(freedom: float) -> float:
+    """How many standard errors a 95% interval reaches to each side, by Student's distribution."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
 
 
 def _linked_sums(residuals: NDArray[np.float64], pairs: Indices) -> tuple[float, float]:

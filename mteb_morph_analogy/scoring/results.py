@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from mteb_morph_analogy.scoring.intervals import Interval, Outcomes
+from mteb_morph_analogy.scoring.significance import Lead
 
 _UNSTORED = {"stored": False}
 
@@ -117,7 +118,7 @@ class Result(Subject):
     pairing_consistency: float | None = None
     sections: Sequence[SectionScore] = field(repr=False)
     groups: Sequence[SectionScore] | None = field(default=None, repr=False)
-    """Contrasts whose senses start from the same word class, and the others, if there are both."""
+    """Same-spelling and other-spelling analogies; contrasts whose senses share a word class, and the others."""
     answers: str | None = field(default=None, repr=False)
     """A character for each multiple-choice question, in the dataset's order: 0 if wrong, or n if it earned 1 / n."""
     frequency_unit: str | None = None
@@ -148,13 +149,53 @@ class Correlation(Subject):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison(_Record):
-    """Two models on the same questions."""
+class Difference(_Record):
+    """One model's lead over another on a dataset, a section or a phenomenon."""
 
+    name: str
+    gloss: str | None = None
     difference: float
     """The first model's accuracy less the second's; for relatedness, its Spearman."""
     interval: Interval
+    """95%, for this difference taken alone."""
+    p_value: float
+    p_corrected: float
+    """By Holm's method, for the number of differences of its kind that were tested together."""
     significant: bool
-    """The interval leaves out zero."""
+    """The corrected p-value is under 0.05."""
+    questions: int
+    lead: Lead = field(repr=False, compare=False, metadata=_UNSTORED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(_Record):
+    """A question that one model got right and the other wrong, or a rated pair that it ranks much better."""
+
+    better: str
+    """Which model: "first" or "second"."""
+    section: str
+    question: tuple[str, ...]
+    expected: str
+    answered: str | None
+    """By the other model; None if it lacks a word, or if its answers were not kept."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Difference):
+    """Two models on the same questions."""
+
+    sections: Sequence[Difference] = field(repr=False)
+    phenomena: Sequence[Difference] = field(repr=False)
+    """Such as number or tense, if the dataset describes its sections."""
+    changes: Sequence[Change] = field(repr=False)
     first: Result | Correlation = field(repr=False)
     second: Result | Correlation = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparisons(Difference):
+    """Two models on several datasets, which count equally."""
+
+    datasets: Sequence[Comparison] = field(repr=False)
+    phenomena: Sequence[Difference] = field(repr=False)
+    """Each is the mean over the datasets that have it."""
