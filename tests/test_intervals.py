@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import ndtr
 
-from mteb_morph_analogy.scoring.intervals import Outcomes, accuracy_interval, difference_interval, spread
+from mteb_morph_analogy.scoring.intervals import Outcomes, accuracy_interval, difference_interval, spread, t_quantile
 
 
 @pytest.mark.parametrize("width", [1, 2, 5])
@@ -44,3 +45,9 @@ def test_a_perfect_score_is_only_as_sure_as_its_number_of_pairs():
 def test_two_pairs_say_next_to_nothing():
     low, high = accuracy_interval([spread(Outcomes(np.array([True, False]), np.array([[0, 1], [1, 0]])))])
     assert low < 0.05 < 0.95 < high
+
+
+@pytest.mark.parametrize("freedom", [1, 1.01, 1.5, 2, 3.7, 30, 1234.5, 1e6])
+def test_students_quantile_is_scipys(freedom):
+    assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-7)
+    assert t_quantile(np.inf) == pytest.approx(stats.norm.ppf(0.975), abs=1e-5)

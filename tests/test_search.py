@@ -1,10 +1,12 @@
 """Every method and control gives the verdicts of a naive float64 loop."""
 
+import threading
 import tracemalloc
 
 import numpy as np
 import pytest
 from scoring_oracle import Oracle, random_case
+from threadpoolctl import threadpool_limits
 
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.errors import InputError
@@ -137,3 +139,18 @@ def test_memory_does_not_grow_with_questions_times_candidates():
     tracemalloc.stop()
     assert result.accuracy > 0.9
     assert peak < 80e6  # the words' table alone would take 160 MB
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("seed", range(3))
+def test_two_threads_give_the_result_of_one(method, seed, monkeypatch):
+    monkeypatch.setattr(search, "_CELLS_FOR_LANES", 0)
+    monkeypatch.setattr(search, "_WIDEST_BLOCK", 16)
+    threads, scan = set(), search._scan
+    monkeypatch.setattr(search, "_scan", lambda *args: threads.add(threading.current_thread()) or scan(*args))
+    with threadpool_limits(1):
+        alone = check(*random_case(seed), method)
+    assert threads == {threading.main_thread()}
+    with threadpool_limits(2):
+        assert check(*random_case(seed), method).correct == alone.correct
+    assert len(threads) > 1

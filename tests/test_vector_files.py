@@ -229,3 +229,26 @@ def test_the_matrix_is_not_held_twice(tmp_path, name):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1.4 * vectors.matrix.nbytes
+
+
+@pytest.mark.parametrize("size", [7, 90, 1_000])
+@pytest.mark.parametrize("ending", ["\n", " \n", "\r\n", "\r"])
+def test_regular_and_odd_stretches_of_a_file_are_read_alike(tmp_path, monkeypatch, size, ending):
+    monkeypatch.setattr("mteb_morph_analogy.vectors.word2vec._TEXT_BYTES", size)
+    words = [
+        *(f"wörd{i}" for i in range(300)),
+        "null",
+        "NaN",
+        '"',
+        "at home",
+        "1.5",
+        *(f"wörd-{i}" for i in range(300)),
+    ]
+    lines = [f"{word} {i} -0.5 1e-1" for i, word in enumerate(words)]
+    lines[100:100] = ["", "wörd7 9 9 9"]
+    content = ending.join([f"{len(words)} 3", *lines, ""])
+    vectors = read(tmp_path, content)
+    assert (vectors.words, vectors.matrix[:, 0].tolist()) == (words, list(range(len(words))))
+    assert read(tmp_path, content + "broken", limit=400).words == words[:400]
+    with pytest.raises(InputError, match="line 609: has something else"):
+        read(tmp_path, content + "last 1 2 x\n")

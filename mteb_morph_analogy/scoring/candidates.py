@@ -58,3 +58,9 @@ class Candidates:
         vectors: Floats = self._matrix[rows]
         vectors /= self._lengths[rows][..., None]
         return vectors
+
+    def stretch(self, start: int, out: Floats) -> Floats:
+        """Fill `out` with the unit vectors from a position on."""
+        rows = self._rows[start : start + len(out)]
+        vectors = self._matrix[rows[0] : rows[-1] + 1] if np.all(np.diff(rows) == 1) else self._matrix[rows]
+        return np.divide(vectors, self._lengths[rows, None], out=out)

@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import isqrt
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,8 @@ class Grid(ABC):
 
     found: Indices
     """For each cell, what the search is after."""
+    in_any_order = False
+    """Whether the result is the same however blocks follow each other, so that several can be scanned at once."""
 
     def __init__(self, section: Questions, pairs: Indices, candidates: Candidates) -> None:
         self.candidates, self.depth = candidates, section.depth
@@ -49,6 +52,7 @@ class Grid(ABC):
         """The score that a rival must reach; infinite in a closed cell."""
         self.bars[self.cells] = self._answer_scores(right).take(self.cells) - TIE
         self._barred[1] = np.hstack([self._barred[1], right])
+        self._recording = Lock()
         self.start()
         self.floors = (self.bars - self.slack).astype(np.float32)
         """The float32 score that deserves a look."""
@@ -102,7 +106,9 @@ class Grid(ABC):
                 row, place = rows[left[inner]] * groups + group[inner], places[left[inner]]
                 which, member, scores = _reaching(shown, place * groups + group[inner], own[left[inner]], floors, row)
                 if len(which):
-                    self.record(row[which] * size + member, columns[kept[place[which]]], scores[which, member])
+                    hits = row[which] * size + member, columns[kept[place[which]]], scores[which, member]
+                    with self._recording:
+                        self.record(*hits)
 
     def exact(self, cells: Indices, answers: Indices) -> NDArray[np.float64]:
         """The float64 score of one candidate for each cell."""
@@ -139,6 +145,8 @@ class Grid(ABC):
 
 class RankingGrid(Grid):
     """Counts each cell's rivals, and closes it at the depth."""
+
+    in_any_order = True
 
     def start(self) -> None:
         self.found = np.zeros(len(self.bars), np.intp)

@@ -5,6 +5,7 @@ has a closed form: the sum of the products of residuals over every two questions
 bootstrap over pairs it needs no seed, and it does not count a question's own noise once for each of its pairs.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -15,6 +16,10 @@ from numpy.typing import NDArray
 from mteb_morph_analogy.arrays import Indices
 
 Interval = tuple[float, float]
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+_MOST_FREEDOM = 1e6
+"""Here Student's quantile is the normal one to five decimals."""
 
 
 class Outcomes(NamedTuple):
@@ -92,10 +97,19 @@ def pooled(spreads: Sequence[Spread]) -> tuple[float, float, float]:
 
 
 def t_quantile(freedom: float) -> float:
-    """How many standard errors a 95% interval reaches to each side, by Student's distribution."""
-    from scipy.special import stdtrit
+    """How many standard errors a 95% interval reaches to each side, by Student's distribution.
 
-    return float(stdtrit(freedom, 0.975))
+    By Newton's method on the angle of t = sqrt(freedom) tan(angle), whose density is a power of its cosine. Importing
+    SciPy for this one number would add a fifth to the time of a whole command.
+    """
+    freedom = min(freedom, _MOST_FREEDOM)
+    scale = 2 * math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)
+    angle, step = math.atan(1.96 / math.sqrt(freedom)), 1.0
+    while abs(step) > 1e-8 * angle:
+        covered = scale * angle / 2 * float(_WEIGHTS @ np.cos(angle * (_NODES + 1) / 2) ** (freedom - 1))
+        step = (0.95 - covered) / (scale * math.cos(angle) ** (freedom - 1))
+        angle += step
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 def _linked_sums(residuals: NDArray[np.float64], pairs: Indices) -> tuple[float, float]:

@@ -6,15 +6,17 @@ each takes from it what its grid of questions needs. Memory is bounded by the si
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from mteb_morph_analogy.arrays import Indices
+from mteb_morph_analogy.arrays import Floats, Indices
 from mteb_morph_analogy.scoring.candidates import Candidates
 from mteb_morph_analogy.scoring.grid import Grid, PredictingGrid, RankingGrid, renumber, rows_of
+from mteb_morph_analogy.scoring.lanes import lanes
 from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.questions import Questions, Term
 
@@ -26,6 +28,7 @@ _CELLS_PER_QUESTION = 64
 _PASS_CELLS, _PASS_WORDS = 1 << 23, 1 << 13
 _TABLE_CELLS, _TERM_CELLS = 1 << 23, 1 << 19
 _FIRST_BLOCK, _WIDEST_BLOCK = 16, 8000
+_CELLS_FOR_LANES = 1 << 22  # of the whole table; below, starting threads costs more than it saves
 _SETTLE_AFTER = 1.1  # times the candidates seen when the bounds were last tightened
 
 
@@ -98,21 +101,43 @@ def _sweep(grids: list[Grid], candidates: Candidates) -> None:
     probes = candidates.vectors(words)
     rows = max(max(grid.width, len(grid.asked.words)) for grid in grids)
     widest = max(min(_TABLE_CELLS // max(probes.shape), _TERM_CELLS // rows, _WIDEST_BLOCK) // 16 * 16, _FIRST_BLOCK)
-    space = np.empty(len(words) * widest, np.float32)
     start = settled = 0
-    with tqdm(total=len(candidates), desc="Searching", unit=" words", disable=None, delay=2, leave=False) as progress:
+    with (
+        lanes(grids[0].in_any_order and len(candidates) * len(words) >= _CELLS_FOR_LANES) as (count, each),
+        tqdm(total=len(candidates), desc="Searching", unit=" words", disable=None, delay=2, leave=False) as progress,
+    ):
+        spaces = [_Space(len(words), widest, candidates) for _ in range(count)]
         while start < len(candidates) and (grids := [grid for grid in grids if len(grid.open)]):
-            needed = np.isin(words, np.concatenate([grid.needs() for grid in grids]))
-            if not needed.all():
+            if start == settled:
+                needed = np.isin(words, np.concatenate([grid.needs() for grid in grids]), kind="table")
                 words, probes = words[needed], probes[needed]
-            columns = np.arange(start, min(start + min(max(2 * start, _FIRST_BLOCK), widest), len(candidates)))
-            block = candidates.vectors(columns)
-            table = np.matmul(probes, block.T, out=space[: len(words) * len(block)].reshape(len(words), len(block)))
-            for grid in grids:
-                grid.scan(rows_of(words, table), block, columns)
-            start += len(block)
-            progress.update(len(block))
-            if start >= _SETTLE_AFTER * settled:
+            size = min(max(2 * start // count, _FIRST_BLOCK) // 16 * 16, widest)
+            columns = np.arange(start, min(start + count * size, len(candidates)))
+            blocks = np.split(columns, range(size, len(columns), size))
+            list(each(partial(_scan, grids, words, probes), spaces, blocks))
+            start += len(columns)
+            progress.update(len(columns))
+            if _SETTLE_AFTER * settled <= start < len(candidates):
                 settled = start
                 for grid in grids:
                     grid.settle()
+
+
+class _Space:
+    """Memory for a block of candidates and its table, used again for each block."""
+
+    def __init__(self, words: int, widest: int, candidates: Candidates) -> None:
+        self._candidates = candidates
+        self._block = np.empty((widest, candidates.dimensions), np.float32)
+        self._table = np.empty(words * widest, np.float32)
+
+    def fill(self, probes: Floats, columns: Indices) -> tuple[Floats, Floats]:
+        block = self._candidates.stretch(int(columns[0]), out=self._block[: len(columns)])
+        table = self._table[: len(probes) * len(block)].reshape(len(probes), len(block))
+        return block, np.matmul(probes, block.T, out=table)
+
+
+def _scan(grids: list[Grid], words: Indices, probes: Floats, space: _Space, columns: Indices) -> None:
+    block, table = space.fill(probes, columns)
+    for grid in grids:
+        grid.scan(rows_of(words, table), block, columns)
