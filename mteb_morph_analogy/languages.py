@@ -37,6 +37,11 @@ _SCRIPTS = (
     "Latn Cyrl Arab Hebr Deva Grek Armn Geor Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Mymr Khmr "
     "Tibt Ethi Hang Hira Hani Thaa Syrc Tfng Cans Cher Mong Nkoo Olck Adlm"
 )
+_MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira", "Kore": "Hang Hani"}
+_FURTHER_SCRIPTS = {
+    **dict.fromkeys(["bel", "bos", "cnr", "crh", "kaz", "tat", "tuk", "uig"], "Latn Cyrl"),
+    **dict.fromkeys(["kab", "kok", "lad", "pli", "san", "shi", "tzm", "zgh"], "Latn"),
+}
 
 
 @dataclass(frozen=True)
@@ -194,6 +199,34 @@ def main_script(words: Sequence[str]) -> str:
     """
     sample = "".join(word[:1] for word in words[:5000])
     return max(_SCRIPTS.split(), key=lambda script: len(regex.findall(rf"\p{{Script={script}}}", sample)))
+
+
+def check_script(words: Sequence[str], language: Language, origin: str) -> None:
+    """Refuse words, commonest first, that are mostly in a script which the language is not written in.
+
+    >>> check_script(["мачка", "pas", "кућа"], language("srp"), "words.txt")
+    """
+    spelt = [word for word in words[:5000] if word[:1].isalpha()]
+    expected = _scripts(language.code)
+    if spelt and expected and (found := main_script(spelt)) not in expected:
+        sample = ", ".join([word for word in spelt[:200] if main_script([word]) == found][:3])
+        raise InputError(
+            f"is mostly in the {found} script ({sample}), which {language.name} is not written in; "
+            "check --language, or give `und` for transliterated text",
+            origin,
+        )
+
+
+def _scripts(code: str) -> set[str]:
+    """The scripts that Unicode's CLDR gives a language in any country; none if it cannot tell."""
+    from langcodes import standardize_tag
+    from langcodes.data_dicts import LIKELY_SUBTAGS
+
+    prefix = standardize_tag(code, macro=True).partition("-")[0] + "-"
+    likely = {tag.split("-")[1] for tag in LIKELY_SUBTAGS.values() if tag.startswith(prefix)}
+    scripts = {part for script in likely for part in _MIXED_SCRIPTS.get(script, script).split()}
+    scripts.update(_FURTHER_SCRIPTS.get(code, "").split())
+    return scripts if code != "und" and scripts & set(_SCRIPTS.split()) else set()
 
 
 def native_words(words: Sequence[str]) -> list[int]:

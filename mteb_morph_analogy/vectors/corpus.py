@@ -13,7 +13,8 @@ import regex
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.text.files import StrPath, open_bytes, open_text
 from mteb_morph_analogy.text.hub_ids import hub_id
-from mteb_morph_analogy.text.tables import files_in, is_json, json_rows
+from mteb_morph_analogy.text.tables import files_in, json_rows
+from mteb_morph_analogy.vectors.documents import fields, json_layout, json_values, prose
 
 _PIECE = 1 << 18
 # The last white space, or in text that has none, the last character that is no part of a word.
@@ -23,7 +24,7 @@ _BREAKS = [regex.compile(pattern, regex.REVERSE) for pattern in (r"\s", r"[^\w'â
 def read_texts(sources: Sequence[StrPath], text_column: str = "text") -> Iterator[str]:
     """The text of the sources in order, in pieces of bounded size that end between words.
 
-    A source is a text, JSON Lines or Parquet file, a folder of them, or `hf:OWNER/NAME[:CONFIG]`.
+    A source is a text, HTML, XML, JSON or Parquet file, a folder of them, or `hf:OWNER/NAME[:CONFIG]`.
     Paths are checked at once; text is read only as far as it is asked for.
     """
     sources = [sources] if isinstance(sources, str | os.PathLike) else sources
@@ -64,13 +65,25 @@ def _file_texts(path: Path, column: str) -> Iterator[str]:
         start = stream.read(_PIECE)
         if "\0" in start:
             raise InputError("is not UTF-8 text; unpack it if it is an archive, or save it as UTF-8", path)
-        if is_json(path, start):
+        layout = json_layout(path, start)
+        if layout == "lines":
             lines = chain(io.StringIO(start + stream.readline()), stream)
             for line, row in json_rows(enumerate(lines, 1), path):
-                _check_column(column, row, path, line)
-                yield _document(row[column], column, path, line)
+                yield from _json_texts(row, column, path, line)
+        elif layout == "document":
+            for value in json_values(start + stream.read(), path):
+                yield from _json_texts(value, column, path)
         else:
-            yield from chain([start], iter(partial(stream.read, _PIECE), ""), "\n")
+            yield from prose(chain([start], iter(partial(stream.read, _PIECE), "")), path)
+            yield "\n"
+
+
+def _json_texts(value: Any, column: str, path: Path, line: int | None = None) -> Iterator[str]:
+    """The strings under the key `column`, at any depth, or those of a plain list."""
+    at_top = isinstance(value, dict) and isinstance(value.get(column), str)
+    found = list(fields({column: value[column]} if at_top else value))
+    _check_column(column, dict.fromkeys(key or column for key, _ in found), path, line)
+    return (_document(text, column, path, line) for key, text in found if key in (column, None))
 
 
 def _is_parquet(path: Path) -> bool:
@@ -118,4 +131,4 @@ def _check_column(column: str, columns: Iterable[str], path: StrPath, line: int 
 def _document(value: Any, column: str, path: StrPath, line: int | None = None) -> str:
     if not isinstance(value, str | None):
         raise InputError(f"column {column!r} holds {type(value).__name__}, not text; name the text column", path, line)
-    return f"{value}\n" if value else ""
+    return "".join([*prose([value]), "\n"]) if value else ""

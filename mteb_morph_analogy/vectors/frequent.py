@@ -59,6 +59,14 @@ def _key_maker(language: Language) -> Callable[[str], str]:
     return partial(preprocess_text, language=langcodes.get("sr" if tag == "sh" else tag))
 
 
+def commonest_by_language(size: int) -> dict[str, dict[str, float]]:
+    """The first words of each of wordfreq's lists, by two- or three-letter code."""
+    return {
+        tag: dict(islice(((word, frequency) for frequency, words in _bands(tag, "small") for word in words), size))
+        for tag in sorted(_wordfreq().available_languages("small"))
+    }
+
+
 def _bands(tag: str, size: str) -> Iterator[tuple[float, list[str]]]:
     """Each frequency with its words, commonest first. wordfreq's own look-ups would keep every list in memory."""
     wordfreq = _wordfreq()
@@ -93,7 +101,7 @@ def intruders(listed: WordList, language: Language) -> set[str]:
     for other, tag in zip(frequencies, others, strict=True):
         for frequency, words in _bands(tag, "small"):
             other[[rows[word] for word in filter(rows.__contains__, words)]] = frequency
-    elsewhere = frequencies[:, row_of_word] * 1e9 / listed.counts
+    elsewhere = frequencies[:, row_of_word] * 1e9 / np.asarray(listed.counts)
     foreign = (elsewhere.max(axis=0) > 8) | (np.count_nonzero(elsewhere > 1 / 3, axis=0) >= 5)
     return {listed.words[row] for row in np.flatnonzero(foreign)} | _unaccented(listed.words)
 
