@@ -13,7 +13,8 @@ from mteb_morph_analogy.text.files import StrPath
 
 _MARKUP_ENDINGS = {".html", ".htm", ".xhtml", ".xml", ".tei", ".sgml"}
 _MARKUP = re.compile(
-    r"</[A-Za-z][\w:.-]*>|<(?:br|p|BR|P) ?/?>|<[A-Za-z]+ [\w:-]+=[\"']|&(?:#x?[\dA-Fa-f]+|[A-Za-z]{2,8});"
+    r"</[A-Za-z][\w:.-]*>|<(?:br|p|BR|P) ?/?>|<[A-Za-z]+ [\w:-]+=[\"']"  # tags
+    r"|&(?:#x?[\dA-Fa-f]+|[A-Za-z]{2,8});"  # escapes
 )
 _DECLARATION = re.compile(r"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
 _SPARSEST_MARKUP = 5_000

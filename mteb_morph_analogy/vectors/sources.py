@@ -8,7 +8,7 @@ import numpy as np
 
 from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
-from mteb_morph_analogy.languages import Language
+from mteb_morph_analogy.languages import Language, check_script
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
@@ -72,4 +72,5 @@ def _plain(vectors: Vectors, language: Language, limit: int) -> Vectors:
     if not plain:
         raise InputError(f"{vectors.name} holds no plain words, only entries such as {list(vectors.words[:3])}")
     rows, words = zip(*plain, strict=True)
+    check_script(words, language, vectors.name)
     return replace(vectors if len(rows) == len(vectors.words) else vectors.take(rows), words=list(words))
