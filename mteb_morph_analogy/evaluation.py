@@ -140,6 +140,11 @@ def _compare_on(test: AnyTest, models: Sequence[tuple[Any, dict[str, Any]]], met
     few = not isinstance(test, Dataset) or sum(s.size for s in test.sections) <= _MOST_PREDICTIONS
     answers = {"predictions": wanted or few or checked_method(test, method) not in ("add", "mul")}
     first, second = (evaluate(test, model, method, **options | answers) for model, options in models)
+    if (first.model, first.layer) == (second.model, second.layer):  # such as run1/vectors.txt and run2/vectors.txt
+        first, second = (
+            replace(first, model=f"{first.model} (first)"),
+            replace(second, model=f"{second.model} (second)"),
+        )
     comparison = compare_results(first, second, test)
     if wanted or not (isinstance(first, Result) and isinstance(second, Result)):
         return comparison

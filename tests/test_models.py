@@ -12,8 +12,9 @@ import torch
 from host_toys import save_toy, toy_dataset, toy_vector
 from mteb.models import CachedEmbeddingWrapper, CompressionWrapper
 from mteb.models.model_implementations.cde_models import CDEWrapper
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import CrossEncoder, SentenceTransformer, SparseEncoder
 from tiny_models import KINDS, by_hand, load_tiny, save_tiny, tiny_tokenizer
+from transformers import pipeline
 
 from mteb_morph_analogy import InputError, Vectors, compare, evaluate, host, read_vectors
 from mteb_morph_analogy.cli import main
@@ -82,7 +83,7 @@ class Client:
         return rows / np.linalg.norm(rows, axis=1, keepdims=True) + self.random.normal(0, 2e-5, rows.shape)
 
 
-@pytest.mark.parametrize("model", [embed, lambda texts: torch.tensor(embed(texts)), Client()])
+@pytest.mark.parametrize("model", [embed, lambda texts: map(torch.tensor, embed(texts)), Client()])
 def test_functions_and_clients_get_strings(model, tasks):
     assert_scores_as(model, (WORDS, embed(WORDS)), tasks)
 
@@ -129,6 +130,8 @@ def test_the_commands_take_layers_and_names(tiny, tasks, tmp_path, capsys):
         (file,) = tmp_path.glob(f"out/results/me__mine/*/experiments/layer_{layer}/{tasks[0].metadata.name}.json")
         stored = json.loads(file.read_text())["scores"]["test"][0]
         assert stored["layer"] == int(layer) and figures(stored) == close_to(layers[int(layer)])
+    (loaded,) = mteb.ResultCache(tmp_path / "out").load_results(experiment_kwargs={"layer": 2})
+    assert loaded.task_results[0].scores["test"][0]["layer"] == 2
     (tmp_path / "words.txt").write_text("\n".join(WORDS))
     more = ["--words", str(tmp_path / "words.txt"), "--out", str(tmp_path / "layer.npz")]
     assert main(["vectors", "--language", "eng", "--encoder", model, "--layer", "1", *more]) == 0
@@ -236,6 +239,33 @@ def test_checkpoints_in_folders_of_one_name_are_two_models(encoder, tasks, tmp_p
         assert figures(run(host.as_model(folder), tasks[:1], cache)[0]) == close_to(evaluate(TOY, encoder))
     assert cache.load_results(tasks=tasks[:1]).to_dataframe().filter(like="/").shape == (1, 2)
     assert not any(str(tmp_path) in path.read_text() for path in cache.cache_path.rglob("model_meta.json"))
+
+
+def test_a_wrapped_folder_is_not_named_by_its_path(tiny, tasks):
+    model = mteb.SentenceTransformerEncoderWrapper(str(tiny["bert"]), local_files_only=True)
+    assert run(model, tasks[:1])[0]["model"].startswith("local/bert@")
+
+
+def test_a_listed_model_that_met_a_trainer_is_filed_apart(encoder, tasks):
+    model = mteb.SentenceTransformerEncoderWrapper(encoder)
+    model.mteb_model_meta = mteb.get_model_meta("sentence-transformers/all-MiniLM-L6-v2")
+    assert run(model, tasks[:1])[0]["model"] == model.mteb_model_meta.name
+    encoder.model_card_data.all_hyperparameters = {"num_train_epochs": 1}
+    assert run(model, tasks[:1])[0]["model"].startswith("local/")
+
+
+def test_the_other_models_of_the_libraries(tiny, tasks):
+    folder = str(tiny["bert"])
+    assert_scores_as(pipeline("feature-extraction", folder), by_hand("bert", folder, WORDS), tasks[:1])
+    splade = SparseEncoder(folder, local_files_only=True)
+    assert_scores_as(splade, (WORDS, splade.encode(WORDS).to_dense()), tasks[:1])
+    with pytest.raises(InputError, match="CrossEncoder, which gives no vector"):
+        evaluate(TOY, CrossEncoder(folder, local_files_only=True))
+
+
+def test_two_models_of_one_name_are_told_apart_in_a_comparison():
+    compared = compare(TOY, (WORDS, embed(WORDS)), (WORDS, embed(WORDS[::-1])))
+    assert (compared.first.model, compared.second.model) == ("vectors (first)", "vectors (second)")
 
 
 def test_a_function_is_never_given_another_ones_result(tasks, tmp_path):

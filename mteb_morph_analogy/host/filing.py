@@ -80,8 +80,10 @@ def under_its_weights(model: Any) -> Any:
         own = weights_meta(label, module)
     elif _in_memory(meta):
         own = weights_meta(stated, module, stated)
+    elif Path(stated).is_dir():  # mteb's wrappers take a folder's whole path for its name
+        own = weights_meta(stated, module)
     elif card is not None and (_describes_an_object(meta) or _met_a_trainer(card)):
-        inherited = stated in (card.base_model, ModelMeta.create_empty().name) or " " in stated
+        inherited = stated in (card.base_model, ModelMeta.create_empty().name) or " " in stated or bool(meta.reference)
         own = weights_meta(card.base_model or type(module).__name__, module, None if inherited else stated)
     else:
         return model

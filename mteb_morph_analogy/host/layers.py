@@ -29,7 +29,11 @@ class HiddenStates(AbsEncoder):
     def __init__(self, model: Any, tokenizer: Any, meta: ModelMeta, layer: int | None, pooling: str | None) -> None:
         self.model, self.tokenizer = model, tokenizer
         self.pooling = pooling or _usual_pooling(model.config)
-        count = len(self._forward({"input_ids": [[0]]}))
+        try:
+            count = len(self._forward(dict(tokenizer(["a word"]))))
+        except (AttributeError, IndexError, TypeError, ValueError) as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{meta.name} gives no hidden states for a text ({cause}); give a text model") from error
         if layer is not None and not -count <= layer < count:
             raise InputError(f"{meta.name} has layers 0 (the embeddings) to {count - 1}, and no layer {layer}")
         self.layer = None if layer is None else int(layer) % count

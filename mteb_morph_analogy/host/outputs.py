@@ -1,6 +1,6 @@
 """Whatever a model gives back, as rows of float32."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,6 +40,8 @@ def dense(rows: Rows) -> Floats:
 def _as_matrix(output: Any) -> Rows:
     import torch
 
+    if isinstance(output, Iterator):
+        output = list(output)
     if isinstance(output, list | tuple) and output and isinstance(output[0], torch.Tensor):
         output = torch.stack(list(output))
     if isinstance(output, torch.Tensor):
