@@ -19,6 +19,7 @@ from mteb_morph_analogy.dataset.audit import audit
 from mteb_morph_analogy.dataset.manifest import BUNDLED, CARD
 from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.generation import generate, induce
+from mteb_morph_analogy.report.baseline import write_baseline
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
 from mteb_morph_analogy.vectors.model import Vectors
@@ -133,6 +134,7 @@ def main() -> None:
         dataset = described(dataset, recipe, bring.reference_tables(code, args.cache, args.shared))
         record(f"{code}.v{recipe['task_version']}", store.content_hash(dataset))
         store.save(dataset, BUNDLED / code, overwrite=True)
+        write_baseline(code)
         shutil.copy(BUNDLED / code / CARD, ROOT / "dataset_cards" / f"{code}.md")
         print(dataset, flush=True)
 

@@ -8,8 +8,10 @@ import pytest
 
 from mteb_morph_analogy import evaluate, load
 from mteb_morph_analogy.dataset.card import render_card
+from mteb_morph_analogy.dataset.kinds import kinds_in
 from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.store import content_hash
+from mteb_morph_analogy.report.baseline import shipped_baseline
 
 ROOT = Path(__file__).parent.parent
 
@@ -45,3 +47,10 @@ def test_contrasts_cannot_be_solved_by_spelling_or_without_the_question(dataset)
     assert evaluate(dataset, "char-ngrams", "contrast").accuracy == pytest.approx(0.5, abs=0.05)
     right, wrong = (Counter((q.options, q.answer ^ flip) for q in dataset.contrasts) for flip in (0, 1))
     assert right == wrong
+
+
+def test_the_shipped_baseline_is_of_this_data(dataset):
+    if dataset.info["task_version"] == 1:
+        pytest.skip("the first edition ships none")
+    found = [(score.method, score.content_hash) for score in shipped_baseline(dataset.language)]
+    assert found == [(kind.method, dataset.info["content_hash"]) for kind in kinds_in(dataset.info)]

@@ -1,13 +1,10 @@
 """The report: what it reads, what it averages, and that words stay text in every format."""
 
-import base64
 import csv
 import hashlib
 import html
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -18,22 +15,21 @@ import numpy as np
 import pytest
 from host_toys import save_toy, toy_dataset, toy_vector
 from markdown_it import MarkdownIt
+from report_toys import HOSTILE, awkward_inputs, bundle, needs, toy_language, toy_model
 
 from mteb_morph_analogy import InputError, Vectors, compare, evaluate, write_report
 from mteb_morph_analogy.cli import main
-from mteb_morph_analogy.dataset.model import Dataset, Pair, Relatedness, Section
+from mteb_morph_analogy.dataset.model import Relatedness
 from mteb_morph_analogy.report import baseline
 from mteb_morph_analogy.report.means import mean
 from mteb_morph_analogy.report.scores import as_score
-
-HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b *c* [d](e)", r"$\frac$", "_x"]
+from mteb_morph_analogy.scoring.comparison import compare_answers
 
 
 @pytest.fixture(autouse=True)
 def workplace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(baseline, "BUNDLED", tmp_path / "bundled")
-    monkeypatch.setattr(baseline, "bundled_languages", lambda: [path.name for path in tmp_path.glob("bundled/*")])
+    bundle(monkeypatch, tmp_path / "bundled")
 
 
 def figures(model, language, accuracy, method="add", version="", **more):
@@ -73,10 +69,10 @@ def rendered(inputs):
     return tables
 
 
-def csv_rows(inputs):
-    write_report(inputs, "out.csv", overwrite=True)
+def csv_rows(inputs, sections=False, **options):
+    write_report(inputs, "out.csv", overwrite=True, **options)
     with Path("out.csv").open(encoding="utf-8") as stream:
-        return list(csv.DictReader(stream))
+        return [row for row in csv.DictReader(stream) if bool(row["section"]) == sections]
 
 
 def test_contrasts_come_first_and_a_mean_is_over_one_set_of_datasets():
@@ -90,17 +86,112 @@ def test_contrasts_come_first_and_a_mean_is_over_one_set_of_datasets():
         figures("one", "eng", 0.6, "contrast", chance=0.25),
     )
     tables = rendered(path)
-    assert list(tables) == ["Contrast", "Analogy by offset", "Analogy by offset, by language"]
-    assert tables["Contrast"] == [["Model", "eng"], ["one", "60.0 (57.0–64.0)"]]
-    assert tables["Analogy by offset"] == [
-        ["Model", "eng", "Mean of 2", "Mean of 3"],
-        ["one", "80.0 (77.0–84.0)", "", ""],
-        ["two", "50.0 (47.0–54.0)", "60.0 (57.9–62.8)", ""],
-        ["wide", "20.0 (17.0–24.0)", "30.0* (27.9–32.8)", "50.0* (48.3–52.3)"],
+    english = "Analogy by offset, English: eng"
+    two, three = (f"Analogy by offset, {count} datasets other than the bundled ones" for count in (2, 3))
+    assert list(tables) == ["Contrast, English: eng", three, two, english, "Analogy by offset by language"]
+    assert tables[english][1:] == [
+        ["one", "80.0 (77.0–84.0)", "+30.0, beyond noise"],
+        ["two", "50.0 (47.0–54.0)", "+30.0, beyond noise"],
+        ["wide", "20.0 (17.0–24.0)", ""],
     ]
-    assert tables["Analogy by offset, by language"][-1] == ["fra", "70.0 (67.0–74.0)", "40.0* (37.0–44.0)"]
+    assert tables[two][1:] == [
+        ["two", "60.0 (57.9–62.8)", ""],
+        ["wide", "30.0† (27.9–32.8)", "witness, not ranked"],
+        ["one", "not run", "has 1 of the 2 tasks"],
+    ]
+    french = ["French: fra", "40.0† (37.0–44.0)", "70.0 (67.0–74.0)", "not run"]
+    assert french in tables["Analogy by offset by language"]
     text = Path("out.md").read_text(encoding="utf-8")
-    assert "Mean of 2: eng, fra." in text and "Chance is 25%." in text and "No baseline for deu, eng, fra" in text
+    assert "Chance is 25%." in text and "No baseline for deu, eng, fra" in text and "*" not in text
+
+
+def test_a_witness_is_not_ranked_however_high_it_scores():
+    path = saved(figures("w", "eng", 0.9, witness=True), figures("a", "eng", 0.52), figures("b", "eng", 0.5))
+    (table,) = rendered(path).values()
+    assert [(row[0], row[2]) for row in table[1:]] == [
+        ("a", "+2.0, within noise"),
+        ("b", ""),
+        ("w", "witness, not ranked"),
+    ]
+    assert "a comes first" in Path("out.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def languages(monkeypatch, tmp_path):
+    return bundle(monkeypatch, tmp_path / "bundled", toy_language("deu"), toy_language("heb"))
+
+
+def core(dataset, *model, **options):
+    vectors = toy_model(dataset, *model, **options)
+    return [evaluate(dataset, vectors, method) for method in ("paradigm", "contrast")]
+
+
+def test_morphcore_is_the_mean_of_its_tasks_and_earlier_data_stands_apart(languages):
+    results = [result for dataset in languages for result in core(dataset, "m", 1.5)]
+    earlier = saved(figures("m", "fra", 0.99, "contrast"), figures("m", "deu", 0.99, "contrast"))
+    tables = rendered([*results, earlier])
+    assert next(iter(tables)) == "MorphCore, all 2 languages"
+    _, score, _, paradigm, contrast = tables["MorphCore, all 2 languages"][1]
+    percents = [100 * result.accuracy for result in results]
+    expected = [np.mean(percents), np.mean(percents[::2]), np.mean(percents[1::2])]
+    assert [float(cell.split()[0]) for cell in (score, paradigm, contrast)] == pytest.approx(expected, abs=0.051)
+    assert tables["Contrast, 2 datasets other than the bundled ones"][1][1].startswith("99.0")
+    assert [row[0] for row in tables["MorphCore: the best model in each language"][1:3]] == ["German", "Hebrew"]
+
+
+def test_the_paired_test_finds_a_lead_that_overlapping_intervals_hide(languages):
+    """Two models share their noise, and one has less of it."""
+    german = languages[0]
+    first, second = (core(german, name, noise, seed="shared")[0] for name, noise in (("a", 1.6), ("b", 1.95)))
+    lead, (low, high) = compare_answers(german, "paradigm", first.answers, second.answers)
+    assert rendered([first, second])["Paradigm, German"][1][2] == f"{100 * lead:+.1f}, beyond noise"
+    assert f"interval {100 * low:.1f} to {100 * high:.1f}" in Path("out.md").read_text(encoding="utf-8")
+    without = [replace(result, answers=None) for result in (first, second)]
+    assert rendered(without)["Paradigm, German"][1][2] == f"{100 * lead:+.1f}, within noise"
+    with pytest.raises(InputError, match="not to its dataset's questions"):
+        rendered([first, replace(second, answers=second.answers[1:])])
+
+
+def test_equal_models_are_seldom_told_apart(languages):
+    for dataset in languages:
+        baseline.write_baseline(dataset.language)
+    verdicts = []
+    for seed in range(20):
+        results = [r for dataset in languages for name in "ab" for r in core(dataset, f"{name}{seed}", 1.5)]
+        verdicts.append(rendered(results)["MorphCore, all 2 languages"][1][2])
+    assert sum("beyond" in verdict for verdict in verdicts) <= 3
+
+
+def test_phenomena_pool_their_sections(languages):
+    results = [result for dataset in languages for result in core(dataset, "m", 0.8, "past")]
+    rows = {row[0]: row for row in rendered(results)["MorphCore by phenomenon"][1:]}
+    for phenomenon in ("case", "number", "tense"):
+        own = [s.accuracy for result in results for s in result.sections if s.phenomenon == phenomenon]
+        assert float(rows[phenomenon][2].split()[0]) == pytest.approx(100 * np.mean(own), abs=0.051)
+
+
+def test_csv_has_a_row_for_each_section_of_the_chosen_languages(languages):
+    results = [result for dataset in languages for result in core(dataset, "m", 1.5)]
+    rows = csv_rows(results, sections=True, languages="he")
+    assert {row["language"] for row in rows} == {"heb"}
+    own = [row for row in rows if (row["model"], row["task"]) == ("m", "paradigm")]
+    found = [(row["section"], row["gloss"], row["phenomenon"], float(row["score"])) for row in own]
+    assert found == [(s.name, s.gloss, s.phenomenon, s.accuracy) for s in results[2].sections]
+    with pytest.raises(InputError, match="nothing given is in fra; the inputs are in deu, heb"):
+        csv_rows(results, languages=["de", "fr"])
+
+
+def test_layers_make_a_curve_and_only_the_last_is_ranked():
+    path = saved(*(figures("m", "eng", value, layer=layer) for layer, value in enumerate([0.3, 0.8, 0.5])))
+    ranking, curve = rendered(path).values()
+    assert [row[:2] for row in ranking[1:]] == [["m, layer 2", "50.0 (47.0–54.0)"]]
+    assert [(layer, score[:4]) for layer, score in curve[1:]] == [("0", "30.0"), ("1", "80.0"), ("2", "50.0")]
+    assert [row["layer"] for row in csv_rows(path)] == ["1", "2", "0"]
+    write_report(path, "page.html")
+    (points,) = re.findall(r'<polyline .*?points="(.*?)"', Path("page.html").read_text(encoding="utf-8"))
+    assert [float(point.split(",")[1]) for point in points.split()] == [180, 10, 112]
+    write_report(path, "layers.svg", chart="layers")
+    assert "by layer" in Path("layers.svg").read_text(encoding="utf-8")
 
 
 def test_versions_files_and_leaky_centroids_are_kept_apart():
@@ -112,27 +203,26 @@ def test_versions_files_and_leaky_centroids_are_kept_apart():
         figures("m", "eng", 0.9, "centroid", include_asked=True),
     )
     tables = rendered(path)
-    header, row = tables["Analogy by offset"]
-    assert len(tables) == 3 and [name.partition("@")[0] for name in header] == ["Model", "eng", "eng", "google"]
-    assert sorted(cell[:4] for cell in row[1:]) == ["20.0", "40.0", "60.0"]
+    assert sorted(table[1][1][:4] for table in tables.values()) == ["20.0", "40.0", "50.0", "60.0", "90.0"]
 
 
 def test_runs_under_other_conditions_are_kept_apart():
     dataset = toy_dataset()
     words, model = list(dataset.vocabulary), vectors(dataset, "m")
-    options = [{"limit": 20}, {"case_sensitive": True}, {"candidates": words[2:]}, {"candidates": words[:-2]}]
+    model = model.take(np.random.default_rng(0).permutation(len(words)).tolist())
+    options = [{"limit": 50}, {"case_sensitive": True}, {"candidates": words[2:]}, {"candidates": words[:-2]}]
     results = [evaluate(dataset, model, **own) for own in (*options, {}, {"candidates": words[:1:-1]})]
     path = saved(*(result.to_dict() for result in results))
     assert {(row["dataset"].removeprefix(dataset.name), row["model"]) for row in csv_rows([path, dataset])} == {
         ("", "m"),
         ("", "char-ngrams"),
-        (" (first 20 words)", "m"),
+        (" (first 50 words)", "m"),
         (" (case-sensitive)", "m"),
         *((f" (candidates {result.candidates_hash[:8]})", "m") for result in results[2:4]),
     }
     assert results[2].candidates_hash == results[5].candidates_hash != results[3].candidates_hash
-    header, _ = rendered(saved(figures("m", "eng", 0.2), figures("m", "fra", 0.4, limit=5)))["Analogy by offset"]
-    assert header == ["Model", "eng", "fra (first 5 words)"]
+    tables = rendered(saved(figures("m", "eng", 0.2), figures("m", "fra", 0.4, limit=5)))
+    assert list(tables) == ["Analogy by offset, English: eng", "Analogy by offset, French: fra (first 5 words)"]
 
 
 def test_every_score_is_shown_whatever_each_model_was_run_on():
@@ -197,6 +287,20 @@ def test_the_baseline_is_computed_on_the_very_dataset():
     assert baselines(result) == expected
 
 
+def test_the_shipped_baseline_is_used_only_on_its_own_data(languages, monkeypatch, tmp_path):
+    def baselines(dataset):
+        rows = csv_rows(evaluate(dataset, toy_model(dataset, "m", 1.0), "add"))
+        return [float(row["score"]) for row in rows if row["baseline"] == "True"]
+
+    shipped = baseline.write_baseline("deu").read_bytes()
+    assert baseline.write_baseline("deu").read_bytes() == shipped
+    with monkeypatch.context() as patch:
+        patch.setattr(baseline, "evaluate", None)
+        assert baselines(languages[0]) == pytest.approx([evaluate(languages[0], "char-ngrams").accuracy], abs=1e-6)
+    (rebuilt,) = bundle(monkeypatch, tmp_path / "bundled", toy_language("deu", stems=12))
+    assert baselines(rebuilt) == pytest.approx([evaluate(rebuilt, "char-ngrams").accuracy], abs=1e-6)
+
+
 def test_an_outdated_bundled_dataset_is_named_by_its_hash():
     save_toy("bundled/eng")
     old = figures("m", "eng", 0.5)
@@ -215,72 +319,45 @@ def test_comparisons_and_correlations():
 
 @pytest.fixture
 def awkward():
-    """A dataset with hostile and right-to-left words, and results of hostile models on it."""
-    sections = [
-        Section(HOSTILE[0], [Pair(word, word + "s") for word in HOSTILE], typicality=[0.5, 0.9, 0.6, -0.1, 0.7]),
-        Section("suf::ים", [Pair("ספר", "ספרים"), Pair("כלב", "כלבים")], typicality=[0.8, 0.6]),
-        Section("inf:123:م12و3", [Pair("كتب", "مكتوب"), Pair("فهم", "مفهوم")], typicality=[0.8, 0.6]),
-    ]
-    words = [word for section in sections for pair in section.pairs for word in pair[:2]]
-    dataset = Dataset("=toy<i>", sections, "eng", words, np.arange(len(words), 0, -1.0))
-    return [dataset, *(evaluate(dataset, vectors(dataset, name)) for name in HOSTILE)]
+    return awkward_inputs()
 
 
 def test_names_stay_text_in_markdown_and_csv(awkward):
     tables = rendered(awkward)
-    assert {row[0] for row in tables["Analogy by offset"][1:]} == {*HOSTILE, "char-ngrams (baseline)"}
-    sections = tables["Sections of =toy&lt;i&gt;"]
+    assert {row[0] for row in tables["Analogy by offset, English: =toy&lt;i&gt;"][1:]} == {
+        *HOSTILE,
+        "char-ngrams (baseline)",
+    }
+    sections = tables["Sections of English: =toy&lt;i&gt;"]
     assert sections[1] == [HOSTILE[0], "5", "20", "0.40", "=1+1 : =1+1s", r"$\frac$ : $\frac$s"]
     assert {row["model"] for row in csv_rows(awkward)} == {*HOSTILE, "'=1+1", "char-ngrams"} - {"=1+1"}
-    first = csv_rows(awkward[0])[0]
+    first = csv_rows(awkward[0], sections=True)[0]
     assert (first["dataset"], first["nearest_pair"]) == ("'=toy<i>", "'=1+1 : =1+1s")
 
 
-def test_the_page_is_self_contained_and_escaped(awkward):
-    write_report(awkward, "page.html")
-    page = Path("page.html").read_text(encoding="utf-8")
-    assert page.count("<script") == 1 and "<i>" not in page and "default-src 'none'" in page
-    assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="(.*?)"', page))
-    pictures = [ElementTree.fromstring(base64.b64decode(svg)) for svg in re.findall(r'base64,(.*?)"', page)]
-    assert len(pictures) == 3 + len(awkward[0].sections)
-    for chart in pictures[:3]:
-        assert set(HOSTILE) <= {text.strip() for text in chart.itertext()}
-    error = awkward[1].errors[0]
-    assert html.escape(error.answered) in page.partition("Typical errors")[2].partition("Sections of")[0]
+def test_charts_have_a_papers_width_and_keep_names_as_text(awkward):
+    for chart in ("ranking", "frequency"):
+        write_report(awkward, f"{chart}.svg", chart=chart)
+        picture = ElementTree.parse(f"{chart}.svg").getroot()
+        assert set(HOSTILE) <= {text.strip() for text in picture.itertext()}
+        assert float(picture.get("width").removesuffix("pt")) / 72 * 2.54 == pytest.approx(16, abs=0.01)
+    for name in ("one.pdf", "two.pdf"):
+        write_report(awkward, name)
+    assert Path("one.pdf").read_bytes() == Path("two.pdf").read_bytes() and b"Type3" not in Path("one.pdf").read_bytes()
 
 
-PROBE = """
-const table = document.querySelector("table");
-const click = (i) => {
-  table.tHead.querySelectorAll("button")[i].click();
-  return [...table.tBodies[0].rows].map((row) => row.cells[i].textContent);
-};
-const left = (word) =>
-  [...document.querySelectorAll("h2 ~ .scroll bdi")].find((e) => e.textContent == word).getBoundingClientRect().left;
-document.title = JSON.stringify({
-  down: click(1), up: click(1), names: click(0),
-  leftwards: [["ספר", "ספרים"], ["كتب", "مكتوب"], ["=1+1", "=1+1s"]].map(([a, b]) => left(a) > left(b)),
-  pictures: [...document.images].every((image) => image.naturalWidth > 0),
-});
-"""
-
-
-@pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
-def test_sorting_and_reading_order_in_a_browser(awkward, tmp_path):
-    write_report(awkward, "page.html")
-    probe = f"addEventListener('load', () => {{{PROBE}}})"
-    allowed = f"script-src 'sha256-{base64.b64encode(hashlib.sha256(probe.encode()).digest()).decode()}'"
-    page = Path("page.html").read_text(encoding="utf-8").replace("script-src", allowed)
-    Path("probed.html").write_text(f"{page}<script>{probe}</script>", encoding="utf-8")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    flags += " disable-sync dump-dom" + " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = ["chromium", *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path / 'profile'}"]
-    dom = subprocess.check_output([*command, (tmp_path / "probed.html").as_uri()], encoding="utf-8", timeout=120)
-    seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
-    down, up = ([float(cell.split()[0]) for cell in seen[order]] for order in ("down", "up"))
-    assert down == sorted(down, reverse=True) != up == sorted(down)
-    assert set(HOSTILE) < set(seen["names"])
-    assert seen["leftwards"] == [True, True, False] and seen["pictures"]
+@needs("lualatex")
+@pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
+def test_the_latex_compiles_and_names_stay_text(awkward, engine):
+    names = [r"\input{secret}", "[a]%#&~^{", "*b--c", 'd"e`f', "mō–del", "😀"]
+    Path("secret.tex").write_text("LEAKED")
+    write_report([*awkward, saved(*(figures(name, "deu", 0.5, "mul") for name in names))], "tables.tex")
+    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "tables.tex"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=300)
+    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-2000:]
+    text = subprocess.check_output(["pdftotext", "tables.pdf", "-"], encoding="utf-8")
+    assert [name for name in (*HOSTILE, *names[:4]) if name not in text] == [] and "LEAKED" not in text
+    assert ("ספרים" if engine == "lualatex" else "[U+05E1]") in text
 
 
 def test_the_command_prints_and_draws_without_mteb_or_torch():
@@ -291,7 +368,7 @@ def test_the_command_prints_and_draws_without_mteb_or_torch():
         "assert not {'mteb', 'torch'} & set(sys.modules)"
     )
     out = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
-    assert re.search(r"^m\ufffd\[2J +[\d.]+\* \(", out, re.M) and "char-ngrams (baseline)" in out and "suf::ed" in out
+    assert re.search(r"^m\ufffd\[2J +[\d.]+† \(", out, re.M) and "char-ngrams (baseline)" in out and "suf::ed" in out
     assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -317,7 +394,7 @@ def test_bad_requests_are_refused():
     Path("empty").mkdir()
     Path("kept.md").write_text("mine")
     for inputs, out, message in [
-        (path, "page.pdf", "names no format"),
+        (path, "page.doc", "names no format"),
         (path, "kept.md", "already exists"),
         ("empty", "page.md", "holds no results"),
         ("nowhere", "page.md", "no file or folder"),
@@ -326,4 +403,7 @@ def test_bad_requests_are_refused():
     ]:
         with pytest.raises(InputError, match=message):
             write_report(inputs, out)
+    for out, message in [("chart.svg", "--layer all"), ("page.html", "a chart is one of")]:
+        with pytest.raises(InputError, match=message):
+            write_report(path, out, chart="layers")
     assert Path("kept.md").read_text() == "mine"

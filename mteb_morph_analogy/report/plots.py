@@ -1,33 +1,32 @@
-"""The report's charts. Each function gives the bytes of a picture."""
+"""Charts for papers, as SVG, PDF or PNG. Each function gives the bytes of a file."""
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from textwrap import fill
-from typing import Any, Literal
+from typing import Any
 
-import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.style import context
-from matplotlib.ticker import EngFormatter
 
-from mteb_morph_analogy.report.model import describe, grouped
-from mteb_morph_analogy.report.scores import Score
+from mteb_morph_analogy.report.curves import Curves
+from mteb_morph_analogy.report.grids import NOT_RUN, Model, cell_text
+from mteb_morph_analogy.report.rankings import Board
 
-_MODEL, _WITNESS, _BASELINE, _INK = "#2b6cb0", "#a9c7e8", "#e08a2e", "#222222"
-_WIDTH = 10.5
+_INK = "#222222"
+_WIDTH = 6.3
+"""In inches: the 16 cm of text in an ACL paper."""
+_PANELS = 3
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a name with dollar signs is no formula
-    "svg.fonttype": "none",  # the browser shapes the text, in any script
+    "svg.fonttype": "none",  # the viewer shapes the text, in any script
     "svg.hashsalt": "morph-analogy",
-    "font.size": 9.5,
-    "axes.titlesize": 11,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "font.size": 7.5,
+    "axes.titlesize": 8,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
     "axes.spines.top": False,
@@ -35,123 +34,83 @@ _STYLE: dict[str, Any] = {
     "axes.edgecolor": "#999999",
     "legend.frameon": False,
 }
+_UNSTAMPED = {"svg": ["Date", "Creator", "Format", "Type"], "pdf": ["CreationDate", "Creator", "Producer"]}
 
 
-def overview(scores: Sequence[Score], kind: str = "svg") -> bytes:
-    """One dataset's first three tasks side by side, with the models in the order of the first."""
-    tasks = list(grouped(scores, lambda score: score.task).values())[:3]
-    labels = {score.model: _label(score) for own in tasks for score in own}
-    rows = {model: row for row, model in enumerate(labels)}
-    with _figure(_WIDTH, 1.4 + 0.36 * len(rows)) as figure:
-        panels = figure.subplots(1, len(tasks), sharey=True, squeeze=False)[0]
-        for axes, own in zip(panels, tasks, strict=True):
-            for score in own:
-                colour = _BASELINE if score.baseline else _WITNESS if score.witness else _MODEL
-                row, (low, high) = rows[score.model], 100 * np.array(score.interval)
-                axes.barh(row, 100 * score.value, 0.66, color=colour)
-                axes.plot([low, high], [row, row], color=_INK, linewidth=1.2)
-                backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-                axes.text(max(high, 0) + 2, row, f"{100 * score.value:.1f}", va="center", bbox=backing)
-            if own[0].chance is not None:
-                axes.axvline(100 * own[0].chance, color=_INK, linestyle=":", linewidth=1)
-            axes.set_title(describe(own[0].task).title)
-            axes.set_xlim(min(0, *(100 * score.interval[0] for score in own)), 118)
-            axes.set_xticks(range(0, 101, 25))
-            axes.spines.bottom.set_bounds(axes.get_xlim()[0], 100)
-            axes.set_xlabel(f"%, on {own[0].questions:,} questions ({scores[0].dataset})")
-        _name_rows(panels, list(labels.values()))
-        key: list[Any] = [Line2D([], [], color=_INK, linewidth=1.2, label="95% interval")]
-        if any(score.chance is not None for score in scores):
-            key.append(Line2D([], [], color=_INK, linewidth=1, linestyle=":", label="chance"))
-        if any(score.baseline for score in scores):
-            key.append(Patch(color=_BASELINE, label="baseline: spelling alone"))
-        if any(score.witness for score in scores):
-            key.append(Patch(color=_WITNESS, label="* witness: helped to choose the pairs"))
-        figure.legend(handles=key, loc="outside lower center", ncols=len(key))
+def ranking_chart(boards: Sequence[Board], colours: Mapping[str, str], kind: str) -> bytes:
+    """The first benchmarks' rankings side by side, with the models in the order of the first."""
+    boards = boards[:_PANELS]
+    models = list(dict.fromkeys(model for board in boards for model in board.models))
+    with _figure(1.0 + 0.25 * len(models)) as figure:
+        panels = figure.subplots(1, len(boards), sharey=True, squeeze=False)[0]
+        for axes, board in zip(panels, boards, strict=True):
+            _bars(axes, board, models, colours)
+        panels[0].set_yticks(range(len(models)), [fill(cell_text(model), 28) for model in models], linespacing=0.9)
+        panels[0].set_ylim(len(models) - 0.45, -0.55)
+        key = ["Lines are 95% intervals."]
+        key += ["The dotted line is chance."] * any(board.scores[0].chance is not None for board in boards)
+        key += ["† A witness, not ranked."] * any(score.witness for board in boards for score in board.scores)
+        figure.supxlabel(" ".join(key), fontsize="small")
         return _saved(figure, kind)
 
 
-def by_frequency(scores: Sequence[Score]) -> bytes | None:
-    """For one dataset, a panel for each task and a line for each model."""
-    tasks = list(grouped((score for score in scores if score.bands), lambda score: score.task).values())
-    if not tasks:
-        return None
-    colours = cycle(colour for i, colour in enumerate(matplotlib.color_sequences["tab10"]) if i != 1)
-    looks = dict(zip(grouped(scores, lambda s: s.model), zip(colours, cycle("osD^vPX")), strict=False))
-    with _figure(_WIDTH, 3.1 + 0.22 * (len(looks) // 3)) as figure:
-        panels = figure.subplots(1, len(tasks), sharey=True, squeeze=False)[0]
+def _bars(axes: Axes, board: Board, models: Sequence[Model], colours: Mapping[str, str]) -> None:
+    estimates = {standing.model: standing.estimate for standing in board.standings(board.sets[0])}
+    for row, model in enumerate(models):
+        if (estimate := estimates.get(model)) is None:
+            axes.text(2, row, NOT_RUN, va="center", color="#777777", style="italic")
+            continue
+        low, high = (100 * end for end in estimate.interval)
+        hatch = "////" if estimate.witness else None
+        axes.barh(row, 100 * estimate.value, 0.66, color=colours[model.family], hatch=hatch, edgecolor="white")
+        axes.plot([low, high], [row, row], color=_INK, linewidth=1)
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4}
+        axes.text(max(high, 0) + 2, row, cell_text(estimate, intervals=False), va="center", bbox=backing)
+    if board.scores[0].chance is not None:
+        axes.axvline(100 * board.scores[0].chance, color=_INK, linestyle=":", linewidth=0.8)
+    left = min(0, *(100 * estimate.interval[0] for estimate in estimates.values()))
+    axes.set(
+        title=board.title,
+        xlim=(left, 125),
+        xticks=range(0, 101, 25),
+        xlabel=fill(f"%, {board.scope(board.sets[0])}", 28),
+    )
+    axes.spines.bottom.set_bounds(left, 100)
+    axes.tick_params(axis="y", length=0)
+
+
+def line_chart(charts: Sequence[Curves], colours: Mapping[str, str], kind: str) -> bytes:
+    """The first few side by side, above one legend."""
+    charts = charts[:_PANELS]
+    markers = dict(zip(dict.fromkeys(model for chart in charts for model in chart.lines), cycle("osD^vPX")))
+    with _figure(2.6 + 0.07 * len(markers)) as figure:
         key = {}
-        for axes, own in zip(panels, tasks, strict=True):
-            for score in own:
-                colour, marker = looks[score.model]
-                look = {"color": _BASELINE, "linestyle": "--"} if score.baseline else {"color": colour}
-                accuracies = [100 * band.accuracy for band in score.bands]
-                (key[_label(score, 200)],) = axes.plot(accuracies, marker=marker, markersize=4, clip_on=False, **look)
-            if own[0].chance is not None:
-                axes.axhline(100 * own[0].chance, color=_INK, linestyle=":", linewidth=1)
-            ticks = [EngFormatter(sep="")(float(f"{band.frequency:.2g}")) for band in own[0].bands]
-            axes.set_xticks(range(len(ticks)), ticks)
-            axes.set(title=describe(own[0].task).title, ylim=(0, 100))
-            axes.set_xlabel(f"mean {own[0].frequency_unit}, rare to common")
-        panels[0].set_ylabel("accuracy, %")
-        figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=3)
-        return _saved(figure)
-
-
-def against_nearness(scores: Sequence[Score]) -> bytes | None:
-    """For one dataset, each model's offset and centroid beside the word nearest to c."""
-    models = grouped((s for s in scores if s.task in ("add", "centroid")), lambda score: score.model)
-    if not models:
-        return None
-    bars = {"add": (-0.27, _MODEL, "offset"), "centroid": (0.0, "#5aa89b", "centroid")}
-    with _figure(_WIDTH, 1 + 0.55 * len(models)) as figure:
-        axes = figure.subplots()
-        for row, own in enumerate(models.values()):
-            for score in own:
-                shift, colour, _ = bars[score.task]
-                axes.barh(row + shift, 100 * score.value, 0.25, color=colour)
-                axes.plot(100 * np.array(score.interval), [row + shift] * 2, color=_INK, linewidth=1.2)
-            axes.barh(row + 0.27, 100 * (own[0].no_offset or 0), 0.25, color="#b5b5b5")
-        axes.set(xlim=(0, 100), xlabel="accuracy, %", axisbelow=True)
-        axes.grid(axis="x", color="#e5e5e5")
-        _name_rows([axes], [_label(own[0]) for own in models.values()])
-        key = [Patch(color=colour, label=label) for _, colour, label in bars.values()]
-        figure.legend(handles=[*key, Patch(color="#b5b5b5", label="nearness alone")], loc="outside right upper")
-        return _saved(figure)
-
-
-def histogram(distances: Sequence[float], limit: float) -> bytes:
-    """Small enough for a row of a table, on a scale from 0 to `limit`."""
-    with _figure(2.6, 0.6, layout=None) as figure:
-        axes = figure.add_axes((0.05, 0.32, 0.9, 0.66))
-        axes.stairs(*np.histogram(np.clip(distances, 0, limit), 20, (0, limit)), fill=True, color=_MODEL)
-        axes.set(xlim=(0, limit), xticks=[0, limit / 2, limit], yticks=[])
-        axes.tick_params(labelsize=7.5, length=2, pad=1)
-        axes.spines.left.set_visible(False)
-        return _saved(figure)
-
-
-def _label(score: Score, width: int = 42) -> str:
-    return fill(score.model + "*" * score.witness + " (baseline)" * score.baseline, width)
-
-
-def _name_rows(panels: Sequence[Axes], labels: Sequence[str]) -> None:
-    panels[0].set_yticks(range(len(labels)), labels)
-    panels[0].set_ylim(len(labels) - 0.45, -0.55)
-    for axes in panels:
-        axes.tick_params(axis="y", length=0)
+        for axes, chart in zip(figure.subplots(1, len(charts), squeeze=False)[0], charts, strict=True):
+            for model, line in chart.lines.items():
+                look = {"color": colours[model.family], "linestyle": "--" if model.baseline else "-", "linewidth": 1.1}
+                percents = [100 * value for value in line.values()]
+                (key[cell_text(model)],) = axes.plot(
+                    list(line), percents, marker=markers[model], markersize=3, clip_on=False, **look
+                )
+            if chart.chance is not None:
+                axes.axhline(100 * chart.chance, color=_INK, linestyle=":", linewidth=0.8)
+            width = 90 // len(charts) - 4
+            axes.set_xticks(list(chart.labelled), list(chart.labelled.values()))
+            axes.set(title=fill(chart.title, width), xlabel=fill(chart.axis, width + 4), ylabel="score, %")
+            axes.set_ylim(chart.limits)
+        figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=2)
+        return _saved(figure, kind)
 
 
 @contextmanager
-def _figure(width: float, height: float, layout: Literal["constrained"] | None = "constrained") -> Iterator[Figure]:
+def _figure(height: float) -> Iterator[Figure]:
     with context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield Figure((width, height), layout=layout)
+        yield Figure((_WIDTH, height), layout="constrained")
 
 
-def _saved(figure: Figure, kind: str = "svg") -> bytes:
+def _saved(figure: Figure, kind: str) -> bytes:
     """Without a date or a version, so that the same results give the same bytes."""
     stream = io.BytesIO()
-    metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"] if kind == "svg" else ["Software"])
-    figure.savefig(stream, format=kind, dpi=150, metadata=metadata)
+    figure.savefig(stream, format=kind, dpi=220, metadata=dict.fromkeys(_UNSTAMPED.get(kind, ["Software"])))
     return stream.getvalue()

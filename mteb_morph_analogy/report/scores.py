@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, field_validator
 
+from mteb_morph_analogy.dataset.kinds import KINDS
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.intervals import Interval
 from mteb_morph_analogy.scoring.results import Band, Mistake, SectionScore
@@ -16,6 +17,12 @@ from mteb_morph_analogy.text.markup import printable
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
 
 BASELINE = CharNgrams.name
+RANDOM = "mteb/baseline-random-encoder"
+CORE = [kind.method for kind in KINDS if kind.core]
+"""The kinds of question in MorphCore. All offer two options, so their scores may be averaged."""
+META = "model_meta.json"
+ROUNDING = 1e-5
+"""mteb rounds what it stores, by less than this."""
 _HOST_OWNERS = re.compile(f"^(local/|hub/|morph-analogy/(?={BASELINE}$))")
 _SPACE = re.compile(r"\s*")
 
@@ -28,6 +35,9 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     model: str
     revision: str = ""
     """Only mteb records one."""
+    layer: int | None = None
+    dtype: str = ""
+    """The precision that the model was loaded in, if mteb recorded one."""
     baseline: bool = False
     witness: bool
     dataset: str
@@ -48,18 +58,32 @@ class Score(BaseModel, frozen=True, allow_inf_nan=False):
     frequency_unit: str | None = None
     bands: list[Band] = []
     errors: list[Mistake] = []
+    answers: str | None = None
+    task_name: str = ""
+    main_score: float | None = None
+    """These two are mteb's, if it ran the task."""
     source: str
     """Where it was read, for messages."""
 
-    @field_validator("method", "model", "revision", "dataset", "content_hash", "candidates_hash")
+    @field_validator("method", "model", "revision", "dataset", "content_hash", "candidates_hash", "dtype")
     @classmethod
     def _printable(cls, name: str) -> str:
         return printable(name)
 
     @property
     def task(self) -> str:
-        """The kind of question. Scores of different kinds are never averaged."""
+        """The kind of question."""
         return self.method + "-with-asked" * self.include_asked
+
+    @property
+    def benchmark(self) -> str:
+        """Scores of different benchmarks are never averaged."""
+        return "core" if self.method in CORE else self.task
+
+    @property
+    def label(self) -> str:
+        """The model's name with its layer."""
+        return self.model if self.layer is None else f"{self.model}, layer {self.layer}"
 
     @property
     def conditions(self) -> str:
@@ -75,8 +99,9 @@ def as_score(figures: dict[str, Any], source: str) -> Score:
     """From a result's `to_dict()`."""
     if "spearman" in figures and "spearman_covered" not in figures:
         figures = {**figures, "covered_only": figures.get("coverage") != 1}
+    baseline = figures.get("model") in (BASELINE, RANDOM)
     try:
-        return Score.model_validate({**figures, "source": source, "baseline": figures.get("model") == BASELINE})
+        return Score.model_validate({**figures, "source": source, "baseline": baseline})
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
@@ -85,9 +110,7 @@ def as_score(figures: dict[str, Any], source: str) -> Score:
 
 def read_file(path: Path) -> list[Score]:
     """The scores in a file of one or more JSON values. Those of other tasks are passed over."""
-    with open_text(path) as stream:
-        text = stream.read()
-    return [as_score(figures, str(path)) for value in _values(text, path) for figures in results_in(value, path)]
+    return [as_score(figures, str(path)) for value in read_values(path) for figures in results_in(value, path)]
 
 
 def results_in(value: Any, path: Path | None = None) -> Iterator[dict[str, Any]]:
@@ -99,27 +122,44 @@ def results_in(value: Any, path: Path | None = None) -> Iterator[dict[str, Any]]
             yield from results_in(comparisons)
         case {"first": first, "second": second}:
             yield from results_in([first, second])
-        case {"task_name": str(), "scores": {"test": list(subsets)}} if path:
+        case {"task_name": str(name), "scores": {"test": list(subsets)}} if path:
             for figures in results_in(subsets):
-                yield figures | _filed_under(path)
+                yield figures | _filed_under(path) | {"task_name": name}
         case list():
             for entry in value:
                 yield from results_in(entry, path)
 
 
-def _filed_under(path: Path) -> dict[str, str]:
-    """The model as mteb names it, less the owners that only mteb needs. Its folder is its revision or experiment."""
-    meta = path.with_name("model_meta.json")
-    if not meta.is_file():
-        return {}
-    with open_text(meta) as stream:
-        match list(_values(stream.read(), meta)):
-            case [{"name": str(name)}]:
-                return {"model": _HOST_OWNERS.sub("", name), "revision": path.resolve().parent.name}
+def read_meta(folder: Path) -> dict[str, Any]:
+    """What mteb recorded of the model whose results are in a folder; nothing if it names no model."""
+    match list(read_values(folder / META)) if (folder / META).is_file() else []:
+        case [{"name": str()} as meta]:
+            return meta
     return {}
 
 
-def _values(text: str, path: Path) -> Iterator[Any]:
+def _filed_under(path: Path) -> dict[str, str]:
+    """The model as mteb names it, less the owners that only mteb needs. Its folder is its revision."""
+    folder = path.resolve().parent
+    if not (meta := read_meta(folder)):
+        return {}
+    filed = {"model": _HOST_OWNERS.sub("", meta["name"]), "revision": folder.name}
+    match meta:
+        case {"experiment_kwargs": dict(options)} if folder.parent.name == "experiments":
+            # The layers of a model share its revision. Any other option makes a run of its own.
+            stated = [f"{key}={value}" for key, value in options.items() if key != "layer"]
+            commit = folder.parent.parent.name
+            filed["revision"] = ", ".join([commit[:8], *stated]) if stated else commit
+    match meta:
+        case {"loader_kwargs": {"model_kwargs": {"dtype": str(dtype)}}}:
+            filed["dtype"] = dtype
+    return filed
+
+
+def read_values(path: Path) -> Iterator[Any]:
+    """The JSON values in a file, one after another."""
+    with open_text(path) as stream:
+        text = stream.read()
     decoder, position = json.JSONDecoder(), 0
     while (space := _SPACE.match(text, position)) and space.end() < len(text):
         try:

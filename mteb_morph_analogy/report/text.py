@@ -2,64 +2,62 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from mteb_morph_analogy.report.means import Estimate
+from mteb_morph_analogy.report.contents import contents, description
+from mteb_morph_analogy.report.grids import LEGEND, Grid, cell_text
 from mteb_morph_analogy.report.model import Report
-from mteb_morph_analogy.report.tables import LEGEND, Cell, Table, cell_text, contents, leaderboards
-from mteb_morph_analogy.text.markup import markdown_text, spreadsheet_text
+from mteb_morph_analogy.report.scores import Score
+from mteb_morph_analogy.report.summary import summary
+from mteb_morph_analogy.text.markup import markdown_text, printable, spreadsheet_text
 
-_SCORE_COLUMNS = "task dataset model score low high witness baseline chance no_offset coverage questions content_hash"
-_SECTION_COLUMNS = "dataset section pairs questions median_distance nearest_pair farthest_pair"
+_SCORE_COLUMNS = (
+    "task dataset model score low high witness baseline chance no_offset coverage questions content_hash "
+    "language layer section gloss features phenomenon"
+)
+_SECTION_COLUMNS = (
+    "dataset section pairs questions median_distance nearest_pair farthest_pair gloss features phenomenon"
+)
 
 
 def as_markdown(report: Report) -> str:
-    """Headings start at the second level, to go under a page's own title."""
-    blocks = [LEGEND.replace("*", r"\*")] if report.scores else []
-    for ranking, *details in leaderboards(report):
-        blocks += [_markdown(ranking, "##"), *(_markdown(table, "###") for table in details)]
-    blocks += [_markdown(contents(name, dataset), "##") for name, dataset in report.datasets.items()]
-    return "\n\n".join(blocks) + "\n"
+    """Headings are of the second level, to go under a page's own title."""
+    return "\n\n".join([*[LEGEND] * bool(report.scores), *map(_markdown, summary(report))]) + "\n"
 
 
-def _markdown(table: Table, heading: str) -> str:
-    figures = [any(isinstance(row[i], Estimate | int | float) for row in table.rows) for i in range(len(table.header))]
-    lines = [
-        list(map(_markdown_cell, table.header)),
-        ["---:" if numeric else "---" for numeric in figures],
-        *(list(map(_markdown_cell, row)) for row in table.rows),
-    ]
+def _markdown(grid: Grid) -> str:
+    header, *rows = ([markdown_text(text) for text in row] for row in grid.texts())
+    lines = [header, ["---:" if figures else "---" for figures in grid.figures], *rows]
     blocks = [
-        f"{heading} {markdown_text(table.title)}",
-        markdown_text(table.about),
+        f"## {markdown_text(grid.title)}",
+        markdown_text(grid.about),
         "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
-        markdown_text(" ".join(table.notes)),
+        markdown_text(" ".join(grid.notes)),
     ]
     return "\n\n".join(filter(None, blocks))
 
 
-def _markdown_cell(cell: Cell) -> str:
-    text = cell_text(cell)
-    return text.replace("*", r"\*") if isinstance(cell, Estimate) else markdown_text(text)
-
-
 def as_csv(report: Report) -> str:
-    """A row for each score; if there are none, for each section."""
+    """A row for each score and for each of its sections; if there are no scores, for each section of a dataset."""
     if report.scores:
-        rows: list[Sequence[object]] = [
-            (
-                *(s.task, s.dataset, s.model, s.value, *s.interval, s.witness, s.baseline),
-                *(s.chance, s.no_offset, s.coverage, s.questions, s.content_hash),
-            )
-            for s in report.scores
-        ]
-        return _csv(_SCORE_COLUMNS.split(), rows)
+        return _csv(_SCORE_COLUMNS.split(), [row for score in report.scores for row in _score_rows(score)])
     rows = []
     for name, dataset in report.datasets.items():
-        for section, pairs, questions, *more in contents(name, dataset).rows:
+        for section, (_, pairs, questions, *more) in zip(dataset.sections, contents(name, dataset).rows, strict=True):
             measures = [more[0], *map(cell_text, more[1:])] if len(more) > 1 else [None] * 3
-            rows.append([name, cell_text(section), pairs, questions, *measures])
+            rows.append([name, section.name, pairs, questions, *measures, *description(dataset, section.name)])
     return _csv(_SECTION_COLUMNS.split(), rows)
+
+
+def _score_rows(score: Score) -> Iterator[Sequence[object]]:
+    """The whole task's row has no section."""
+    subject, marks = (score.task, score.dataset, score.model), (score.witness, score.baseline, score.chance)
+    place = (score.content_hash, score.language, score.layer)
+    counts = (score.no_offset, score.coverage, score.questions)
+    yield (*subject, score.value, *score.interval, *marks, *counts, *place, *[None] * 4)
+    for s in score.sections:
+        counts = (s.no_offset, s.covered / max(s.questions, 1), s.questions)
+        yield (*subject, s.accuracy, *s.interval, *marks, *counts, *place, s.name, s.gloss, s.features, s.phenomenon)
 
 
 def _csv(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
@@ -72,5 +70,5 @@ def _csv(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 def _field(value: object) -> object:
     if isinstance(value, str):
-        return spreadsheet_text(value)
+        return spreadsheet_text(printable(value))
     return round(value, 6) if isinstance(value, float) else value

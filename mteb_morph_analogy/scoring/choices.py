@@ -86,7 +86,7 @@ def score_choices(
         figures |= bands_by_frequency(test, means, outcomes.credit)
     if controls:
         for name, scorer in (("sources_alone", _first_word_cosines), ("targets_alone", _last_word_cosines)):
-            figures[name] = float(_credit(_answer(choices, candidates, scorer).shares).mean())
+            figures[name] = float(credit_of(_answer(choices, candidates, scorer).shares).mean())
     if predictions:
         figures["predictions"] = {
             name: [choices[i].wording()[1][answers.picked[i]] if answers.covered[i] else None for i in own]
@@ -106,7 +106,7 @@ def choice_outcomes(choices: Sequence[Choice], shares: Indices) -> Outcomes:
 
     A pair stands for its source, so that two forms of one word count as one draw. Twins offer the same options.
     """
-    credit, sections = _credit(shares), _numbered([choice.section for choice in choices])
+    credit, sections = credit_of(shares), _numbered([choice.section for choice in choices])
     if any(len(choice.shown) == 1 for choice in choices):
         return Outcomes(credit, np.arange(len(choices))[:, None], sections=sections)
     # A wrong option beyond the third adds little, and each one doubles the work of the interval.
@@ -145,7 +145,7 @@ def _answer(choices: Sequence[Choice], candidates: Candidates, scorer: Scorer) -
     return answers
 
 
-def _credit(shares: Indices) -> Doubles:
+def credit_of(shares: Indices) -> Doubles:
     return (shares > 0) / np.maximum(shares, 1)
 
 
