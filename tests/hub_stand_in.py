@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import re
+import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -24,6 +25,7 @@ TOKEN = "hf_standIn"
 class Repository:
     private: bool = False
     commits: dict = field(default_factory=dict)  # commit -> {path: bytes}, oldest first
+    pull_requests: list = field(default_factory=list)  # {path: bytes} of each
 
     @property
     def head(self):
@@ -86,8 +88,25 @@ class StandInHub(ThreadingHTTPServer):
         }
 
     def redirect(self, monkeypatch, home):
-        """Point this process's huggingface_hub here. `datasets` copies its settings, so it needs a subprocess."""
-        from huggingface_hub import constants
+        """Point this process's huggingface_hub here, and bar every other address.
+
+        `datasets` copies its settings, so it needs a subprocess.
+        """
+        from huggingface_hub import close_session, constants, hf_api
+
+        def connect(own, address):
+            assert address == self.server_address, f"a client left the stand-in for {address}"
+            return plain_connect(own, address)
+
+        def look_up(host, *more, **options):
+            assert host == self.server_address[0], f"a client left the stand-in for {host}"
+            return plain_look_up(host, *more, **options)
+
+        plain_connect, plain_look_up = socket.socket.connect, socket.getaddrinfo
+        monkeypatch.setattr(socket.socket, "connect", connect)
+        monkeypatch.setattr(socket, "getaddrinfo", look_up)
+        close_session()  # it may hold an open connection to another host
+        monkeypatch.setattr(hf_api.api, "endpoint", self.url)  # behind functions such as upload_folder
 
         monkeypatch.setenv("HF_TOKEN", TOKEN)
         monkeypatch.delenv("HUGGING_FACE_HUB_TOKEN", raising=False)
@@ -284,6 +303,10 @@ class Handler(BaseHTTPRequestHandler):
                 files[value["path"]] = self.server.large_files[value["oid"]]
             if key == "deletedFile" and files.pop(value["path"], None) is None:
                 raise Refusal(404, "EntryNotFound")
+        if self.query.get("create_pr"):
+            repository.pull_requests.append(files)
+            url = f"{self.server.url}/{name}"
+            return {"commitOid": head, "commitUrl": f"{url}/commit/{head}", "pullRequestUrl": f"{url}/discussions/1"}
         commit = repository.add(files)
         prefix = "datasets/" * (kind == "datasets")
         return {"commitOid": commit, "commitUrl": f"{self.server.url}/{prefix}{name}/commit/{commit}"}

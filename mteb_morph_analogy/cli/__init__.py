@@ -20,6 +20,7 @@ COMMANDS = {
     "export": "write a dataset in another tool's format",
     "audit": "check a dataset against reference morphology",
     "report": "make a leaderboard page from results",
+    "submit": "check a run, and add it to the leaderboard or post it to the model's Hub page",
     "publish": "upload a dataset to the Hugging Face Hub",
     "mteb": "run the mteb command with this package's tasks registered",
 }

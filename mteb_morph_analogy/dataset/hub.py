@@ -47,7 +47,7 @@ def download(spec: str) -> Path:
     def fetch(file: str, revision: str | None) -> Path:
         return Path(HfApi().hf_hub_download(repo, file, repo_type="dataset", revision=revision))
 
-    with _one_line(spec, "downloaded"):
+    with one_line(spec, "downloaded"):
         folder = fetch(MANIFEST, revision or None).parent
         try:
             manifest = read_manifest(folder)
@@ -93,7 +93,7 @@ def _prepare(folder: Path) -> tuple[dict[str, bytes], str]:
     files[MANIFEST] = (json.dumps(listing, ensure_ascii=False, indent=1, sort_keys=True) + "\n").encode()
     files["eval.yaml"] = _eval_yaml(manifest).encode()
     for name in (CARD, MANIFEST):
-        _refuse_private_text(files[name].decode(errors="replace"), folder / name)
+        refuse_private_text(files[name].decode(errors="replace"), folder / name)
     return files, manifest["content_hash"]
 
 
@@ -111,7 +111,7 @@ def _eval_yaml(manifest: dict[str, Any]) -> str:
     return yaml.safe_dump(content, sort_keys=False)
 
 
-def _refuse_private_text(text: str, path: Path) -> None:
+def refuse_private_text(text: str, path: Path) -> None:
     folders = {Path.home(), Path.cwd(), path.absolute().parent.parent}
     places = "|".join(re.escape(str(folder)) for folder in folders if folder != folder.parent)
     token = get_token()
@@ -125,7 +125,7 @@ def _refuse_private_text(text: str, path: Path) -> None:
 def _upload(files: dict[str, bytes], repo: str, private: bool, message: str) -> str:
     if not get_token():
         raise InputError("publishing needs a token with write access; run `hf auth login`, or set HF_TOKEN")
-    with _one_line(repo, "published"):
+    with one_line(repo, "published"):
         for seconds in _RETRY_SECONDS:
             try:
                 return _commit(files, repo, private, message)
@@ -193,7 +193,7 @@ def _explain(error: BaseException) -> str:
 
 
 @contextmanager
-def _one_line(place: str, verb: str) -> Iterator[None]:
+def one_line(place: str, verb: str) -> Iterator[None]:
     """Turn whatever the Hub's client logs and raises into one message."""
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
