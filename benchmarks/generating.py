@@ -1,9 +1,9 @@
 """Time whole commands and measure their peak memory, start-up and loading included.
 
-    python benchmarks/generating.py SHARED SCRATCH [hebrew file million wide growth commands]
+    python benchmarks/generating.py SHARED SCRATCH [gensim hebrew file million wide growth commands]
 
-Inputs are made in SCRATCH, about 5 GB in all, and are used again. Each command runs on one thread, under a cap on
-its memory. The cap allows a further 1 GB, which Arrow reserves but does not use.
+Inputs are made in SCRATCH, about 5 GB in all, and are used again. Each command runs with one thread for linear
+algebra, under a cap on its memory. The cap allows a further 1 GB, which Arrow reserves but does not use.
 """
 
 import argparse
@@ -30,7 +30,7 @@ def made(name, writer, *arguments):
 
 
 def run(label, command, gigabytes=4):
-    """Print and return CPU seconds and peak megabytes."""
+    """Print and return CPU seconds, peak megabytes and seconds on the clock."""
     words = shlex.split(command) + ["--overwrite"] * ("--out" in command)
     cap = partial(resource.setrlimit, resource.RLIMIT_DATA, ((gigabytes + 1) << 30,) * 2)
     start = time.perf_counter()
@@ -39,12 +39,29 @@ def run(label, command, gigabytes=4):
     if status:
         sys.exit(f"failed: morph-analogy {command}")
     seconds, megabytes = sum(usage[:2]), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    print(f"{time.perf_counter() - start:7.2f} s {seconds:7.2f} s of CPU {megabytes:6.0f} MB  {label}", flush=True)
-    return seconds, megabytes
+    clock = time.perf_counter() - start
+    print(f"{clock:7.2f} s {seconds:7.2f} s of CPU {megabytes:6.0f} MB  {label}", flush=True)
+    return seconds, megabytes, clock
 
 
 def ratios(small, large):
     print(f"        {large[0] / small[0]:.1f} times the CPU time, {large[1] / small[1]:.1f} times the memory")
+
+
+def english(shared):
+    (source,) = shlex.split(f"{shared}/corpora/eng.txt.xz")
+    return made("eng-7m.txt", "write_first_words", source, 7_000_000)
+
+
+def gensim(shared):
+    """Our whole commands beside Word2Vec's training alone, on 7 million words."""
+    file = english(shared)
+    code = f"import inputs; print(inputs.word2vec_seconds({str(Path(file).resolve())!r}))"
+    peer = float(subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent, env=ENVIRONMENT))
+    print(f"{peer:7.2f} s  gensim's Word2Vec, 300 dimensions, 2 workers")
+    for command in ("vectors --size 60000 --out eng-7m.npz", "generate --out eng-7m"):
+        *_, clock = run(command, f"{command} --language eng --corpus {file}")
+        print(f"        {peer / clock:.1f} times as fast as gensim")
 
 
 def hebrew(shared):
@@ -79,8 +96,8 @@ def wide(shared):
 
 
 def growth(shared):
-    (source,) = shlex.split(f"{shared}/corpora/eng.txt.xz")
-    files = [made(f"eng-{copies}.txt", "write_grown_corpus", source, "eng", copies) for copies in (1, 10)]
+    source = str(Path(english(shared)).resolve())
+    files = [made(f"eng-7m-{copies}.txt", "write_grown_corpus", source, "eng", copies) for copies in (1, 10)]
     ratios(*(run(f"generate, {file}", f"generate --language eng --corpus {file} --out grown") for file in files))
 
 
@@ -106,7 +123,7 @@ def commands(shared):
 
 
 def main():
-    tests = {test.__name__: test for test in (hebrew, file, million, wide, growth, commands)}
+    tests = {test.__name__: test for test in (gensim, hebrew, file, million, wide, growth, commands)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("scratch", type=Path)

@@ -1,5 +1,7 @@
 """Large inputs for the benchmarks, made from GloVe and from a real corpus."""
 
+import re
+import time
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -7,6 +9,7 @@ import numpy as np
 
 from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.languages import language
+from mteb_morph_analogy.text.files import open_text
 from mteb_morph_analogy.vectors.corpus import read_texts
 from mteb_morph_analogy.vectors.formats import write_vectors
 from mteb_morph_analogy.vectors.glove import glove
@@ -61,3 +64,22 @@ def write_grown_corpus(path, source, code, copies):
                 spellings = spellings[np.lexsort((random.random(len(ranks)), bands))]
             for block in tokens.blocks():
                 stream.write(" ".join(spellings[block].tolist()) + "\n")
+
+
+def write_first_words(path, source, count):
+    """The first lines of a corpus, until they hold `count` words."""
+    with open_text(source) as lines, Path(path).open("w", encoding="utf-8") as stream:
+        while count > 0 and (line := lines.readline()):
+            stream.write(line)
+            count -= len(line.split())
+
+
+def word2vec_seconds(path):
+    """How long gensim takes to train on a text that is already in memory as lower-case words."""
+    from gensim.models import Word2Vec
+
+    with open_text(path) as lines:
+        sentences = [re.findall(r"\w+", line.lower()) for line in lines]
+    start = time.perf_counter()
+    Word2Vec(sentences, vector_size=300, workers=2)
+    return time.perf_counter() - start

@@ -32,8 +32,9 @@ _ROUNDING = 1e-11
 """An axis whose squared length is a smaller share of the first one's holds only float32's rounding errors."""
 # Work is cut into pieces that do not depend on the number of cores, so neither does the result.
 _THREADS = 4
-_BANDS = 8
-_PANELS = 4
+_BANDS = 32  # of words, for counting
+_PANELS = 10  # of a dense matrix's columns, for sparse products
+_SLICES = 8  # of its rows, for dense ones
 
 
 def ppmi(tokens: Tokens, words: Indices, smoothing: float = 0.75, shift: float = 1.0) -> sparse.csr_array:
@@ -98,14 +99,13 @@ def svd(table: sparse.csr_array, dimensions: int, seed: int) -> Floats:
     This is Halko et al.'s randomised SVD, with the axes taken from the first rows, the commonest words.
     """
     rank = min(dimensions, *table.shape)
-    heads = [table[: max(rows, 10 * rank)] for rows in _ROUNDS]
-    start = np.random.default_rng(seed).standard_normal((heads[0].shape[0], rank + _SPARE_AXES), np.float32)
+    first, *later = (min(max(size, 10 * rank), table.shape[0]) for size in _ROUNDS)
+    start = np.random.default_rng(seed).standard_normal((first, rank + _SPARE_AXES), np.float32)
     with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as pool:
-        axes = _by_panels(heads[0].T.__matmul__, start, pool)
-        for head in heads[1:]:
+        axes = _by_panels(table[:first].T.__matmul__, start, pool)
+        for size in later:
             axes = _principal(axes, 0, pool)
-            axes = _by_panels(partial(_there_and_back, head), axes, pool)
-        del heads, head
+            axes = _by_panels(partial(_there_and_back, table[:size]), axes, pool)
         rows = _by_panels(table.__matmul__, _principal(axes, 0, pool), pool)
         return _principal(rows, 0.5, pool, rank)
 
@@ -120,14 +120,14 @@ def _by_panels(product: Callable[[Floats], Floats], matrix: Floats, pool: Execut
 
 def _principal(matrix: Floats, power: float, pool: Executor, rank: int | None = None) -> Floats:
     """The left singular vectors of a tall matrix, each times a power of its singular value."""
-    parts = np.array_split(matrix, _BANDS)
+    parts = np.array_split(matrix, _SLICES)
     squares, axes = np.linalg.eigh(sum(pool.map(_gram, parts)))
     squares, axes = squares[::-1][:rank], axes[:, ::-1][:, :rank]
     real = squares > _ROUNDING * squares[0]
     scales = np.power(squares, (power - 1) / 2, out=np.zeros_like(squares), where=real)
     turn = (axes * scales).astype(np.float32)
     result = np.empty((len(matrix), len(scales)), np.float32)
-    list(pool.map(lambda part, out: np.matmul(part, turn, out=out), parts, np.array_split(result, _BANDS)))
+    list(pool.map(lambda part, out: np.matmul(part, turn, out=out), parts, np.array_split(result, _SLICES)))
     return result
 
 
