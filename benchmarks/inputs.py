@@ -26,7 +26,7 @@ def widened_glove(count, dimensions):
         joined = np.hstack([unit(matrix), 0.7 * unit(CharNgrams().encode_words(words))])
         rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(joined.shape[1], dimensions)))[0]
         matrix = joined @ rotation.astype(np.float32)
-    return Vectors(words, matrix)
+    return Vectors(words, matrix, "GloVe" if dimensions == 50 else "GloVe and n-grams")
 
 
 def write_glove(path, count, dimensions):

@@ -1,29 +1,29 @@
-"""Time 3CosAdd accuracy against gensim, batched matrix products and a table with row sums, on one thread.
+"""Time 3CosAdd accuracy against gensim, batched matrix products and a table with row sums.
 
-    python benchmarks/scoring.py SHARED [--dimensions 50 300 1024] [--tests google section task hard]
+    python benchmarks/scoring.py SHARED [--dimensions 50 300 1024] [--vectors FILE...] [--tests google section]
 
 The vectors are GloVe's first 100,000 words. Above 50 dimensions they are joined to the words' character n-grams and
-rotated, which gives vectors of full rank that still answer the questions.
+rotated, which gives vectors of full rank that still answer the questions. --vectors races on your files instead.
+The other tests are `whole` (each method's whole result), `task` and `hard`.
 
 The rivals' work is the same for every question, so with --sample they answer that share and their time is scaled up;
 the work that they do once is not. Everyone but gensim, whose setting up is left out, starts from words and
 unscaled vectors. The rivals' verdicts are checked against ours, question by question.
+
+Times are CPU seconds on one thread, and seconds by the clock on two.
 """
 
 import argparse
-import os
 import tempfile
 import time
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import numpy as np
-import scipy.special  # noqa: F401  (imported here so that no timing includes it)
 from gensim.models import KeyedVectors
 from inputs import widened_glove
+from threadpoolctl import threadpool_limits
 
 from mteb_morph_analogy.arrays import unit
 from mteb_morph_analogy.cli.printing import print_table
@@ -31,12 +31,15 @@ from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.loading import load_dataset
 from mteb_morph_analogy.scoring import score
 from mteb_morph_analogy.scoring.candidates import Candidates
+from mteb_morph_analogy.scoring.lookup import first_positions
 from mteb_morph_analogy.scoring.methods import pose
 from mteb_morph_analogy.scoring.pairs import FoundPairs
 from mteb_morph_analogy.scoring.search import rank_answers
+from mteb_morph_analogy.vectors.formats import read_vectors
 from mteb_morph_analogy.vectors.model import Vectors
 
 WORDS = 100_000
+METHODS = ("add", "mul", "centroid", "lrcos")
 
 
 def suffix_section(words, suffix, size, skip=0):
@@ -45,13 +48,15 @@ def suffix_section(words, suffix, size, skip=0):
     return Section(f"{suffix} {skip}", pairs[skip : skip + size])
 
 
-def timed(work, *args, repeats=1):
-    """The least CPU time, and the result."""
+def timed(work, *args, repeats=1, threads=1):
+    """The least time, and the result."""
+    clock = time.process_time if threads == 1 else time.perf_counter
     seconds = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work(*args)
-        seconds.append(time.process_time() - start)
+    with threadpool_limits(threads):
+        for _ in range(repeats):
+            start = clock()
+            result = work(*args)
+            seconds.append(clock() - start)
     return min(seconds), result
 
 
@@ -72,7 +77,7 @@ def ours(dataset, vectors):
 
 def covered_questions(dataset, vectors):
     """Rows of a, b, c and d."""
-    row = {word: i for i, word in enumerate(vectors.words)}
+    row = first_positions([word.lower() for word in vectors.words])
     parts = []
     for section in dataset.sections:
         pairs = np.array([[row.get(word.lower(), -1) for word in pair[:2]] for pair in section.pairs])
@@ -143,32 +148,35 @@ def sampled(questions, share):
 
 
 def race(dataset, vectors, share):
-    setup, (questions, matrix) = timed(lambda: (covered_questions(dataset, vectors), unit(vectors.matrix)), repeats=3)
-    repeats = 3 if len(questions) < 100_000 else 1
+    """A row of the table: our seconds, and each rival's as a multiple of ours."""
+    setup, (questions, matrix) = timed(lambda: (covered_questions(dataset, vectors), unit(vectors.matrix)), repeats=2)
+    repeats = 2 if len(questions) < 100_000 else 1
     base, right = timed(ours, dataset, vectors, repeats=repeats)
-    rows = [("ours, accuracy alone", base, "")]
+    on_two = timed(ours, dataset, vectors, repeats=repeats, threads=2)[0]
+    differing = []
 
-    def enter(name, some, seconds, verdicts, once=0.0):
-        differing = np.sum(verdicts != right[some]) if np.ndim(verdicts) else abs(verdicts - right[some].sum())
-        rows.append((name, once + seconds * len(questions) / len(some), f"{differing} of {len(some):,}"))
+    def scaled(some, seconds, verdicts):
+        differing.append(np.sum(verdicts != right[some]) if np.ndim(verdicts) else abs(verdicts - right[some].sum()))
+        return seconds * len(questions) / len(some)
 
+    table_on_two = timed(cosine_table, questions, matrix, repeats=repeats, threads=2)[0]
     once, table = timed(cosine_table, questions, matrix, repeats=repeats)
-    some = sampled(questions, 1 if repeats > 1 else min(4 * share, 1))
-    enter("row sums", some, *timed(row_sums, questions[some], *table, repeats=repeats), setup + once)
+    some = sampled(questions, 1 if repeats > 1 else min(2 * share, 1))
+    sums = setup + scaled(some, *timed(row_sums, questions[some], *table, repeats=repeats))
     del table
-    some = sampled(questions, min(share * 40_000 / len(questions), 1) if share < 1 else 1)
-    enter("batched products", some, *timed(batched_products, questions[some], matrix), setup)
+    some = sampled(questions, min(share * 20_000 / len(questions), 1) if share < 1 else 1)
+    products = setup + scaled(some, *timed(batched_products, questions[some], matrix))
     some = some[::8] if share < 1 else some
-    enter("gensim", some, *gensim(questions[some], vectors))
+    slowest = scaled(some, *gensim(questions[some], vectors))
+    ratios = (once + sums) / base, (table_on_two + sums) / on_two, products / base, slowest / base
+    figures = f"{base:.2f}", f"{on_two:.2f}", *(f"{ratio:,.1f}" for ratio in ratios), sum(differing)
+    return dataset.name, vectors.name, matrix.shape[1], f"{right.sum():,} of {len(right):,}", *figures
 
-    for method in ("add", "mul", "centroid", "lrcos"):
-        rows.append((f"ours, whole result, {method}", timed(score, dataset, vectors, method)[0], ""))
+
+def whole_results(dataset, vectors):
+    seconds = (f"{timed(score, dataset, vectors, method)[0]:.1f}" for method in METHODS)
     peak = peak_memory(dataset, vectors) + vectors.matrix.nbytes
-    print(f"\n{dataset.name}, {matrix.shape[1]} dimensions: {right.sum():,} of {len(right):,}; {peak / 1e6:.0f} MB")
-    print_table(
-        ("", "seconds", "ratio", "verdicts that differ"),
-        [(name, f"{seconds:.2f}", f"{seconds / base:.1f}", note) for name, seconds, note in rows],
-    )
+    return dataset.name, vectors.matrix.shape[1], *seconds, f"{peak / 1e6:.0f}"
 
 
 def task_sized():
@@ -212,15 +220,24 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--dimensions", type=int, nargs="+", default=[50, 300, 1024])
-    parser.add_argument("--tests", nargs="+", default=["google", "section", "task", "hard"])
+    parser.add_argument("--tests", nargs="+", default=["google", "section"])
+    parser.add_argument("--vectors", type=Path, nargs="+", default=[])
     parser.add_argument("--sample", type=float, default=0.05)
     args = parser.parse_args()
-    for dimensions in args.dimensions if {"google", "section"} & set(args.tests) else ():
-        vectors = widened_glove(WORDS, dimensions)
-        if "google" in args.tests:
-            race(load_dataset(args.shared / "public-sets/eng/questions-words.txt"), vectors, args.sample)
-        if "section" in args.tests:
-            race(Dataset("710 pairs in -ly", [suffix_section(vectors.words, "ly", 710)]), vectors, args.sample)
+    google = load_dataset(args.shared / "public-sets/eng/questions-words.txt")
+    races, wholes = [], []
+    for source in (args.vectors or args.dimensions) if {"google", "section", "whole"} & set(args.tests) else ():
+        vectors = read_vectors(source, WORDS) if args.vectors else widened_glove(WORDS, source)
+        section = Dataset("710 pairs in -ly", [suffix_section(vectors.words, "ly", 710)])
+        tests = {"google": google, "section": section}
+        races += [race(dataset, vectors, args.sample) for name, dataset in tests.items() if name in args.tests]
+        if "whole" in args.tests:
+            wholes += [whole_results(dataset, vectors) for dataset in tests.values()]
+    if races:
+        times = "seconds", "on two cores", "row sums", "on two cores", "batched products", "gensim"
+        print_table(("questions", "vectors", "dimensions", "right", *times, "verdicts that differ"), races)
+    if wholes:
+        print_table(("questions", "dimensions", *METHODS, "MB"), wholes)
     if "task" in args.tests:
         task_sized()
     if "hard" in args.tests:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset
 from mteb_morph_analogy.errors import InputError
@@ -32,11 +31,11 @@ def load(spec: StrPath, columns: Columns | None = None) -> AnyTest:
                 f"{spec!r} is both a bundled language and a dataset here; "
                 f"write ./{spec} for the folder, or the language's other code (such as en for eng) for the bundled one"
             )
-        return store.read(bundled)
+        return _read_stored(bundled)
     if name := hub_id(spec):
         from mteb_morph_analogy.dataset.hub import download
 
-        return replace(store.read(download(name)), name=name.partition("@")[0].rpartition("/")[2])
+        return replace(_read_stored(download(name)), name=name.partition("@")[0].rpartition("/")[2])
     path = Path(spec)
     if not (str(spec) and path.exists()):
         raise InputError(
@@ -46,7 +45,7 @@ def load(spec: StrPath, columns: Columns | None = None) -> AnyTest:
     if path.name == MANIFEST:
         path = path.parent
     if _is_stored(path):
-        return store.read(path)
+        return _read_stored(path)
     return analogies.read_folder(path, columns) if path.is_dir() else _read_file(path, columns)
 
 
@@ -65,6 +64,12 @@ def bundled_folder(spec: StrPath) -> Path | None:
             if (code := language(spec).code) in bundled_languages():
                 return BUNDLED / code
     return None
+
+
+def _read_stored(folder: Path) -> Dataset:
+    from mteb_morph_analogy.dataset import store  # slow to import, and a file of questions does without it
+
+    return store.read(folder)
 
 
 def _is_stored(folder: Path) -> bool:

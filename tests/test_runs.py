@@ -12,6 +12,12 @@ from mteb_morph_analogy.dataset.hashing import content_hash
 from mteb_morph_analogy.dataset.model import Dataset, Pair, Section
 from mteb_morph_analogy.interchange import runs
 
+
+@pytest.fixture(autouse=True)
+def early_start(monkeypatch):
+    monkeypatch.setattr(runs, "_FIRST_ROWS", 1_000)
+
+
 ODD_LINES = [": one", ": two", "", "# a b c", "a b c", "a b c d e", " a  b c d ", "e\u0301 b c d", "a\u200e b c d"]
 ODD_LINES += ['"a" b c d', "a b c\u00a0d", "a\tb c\td", "a b c d ", "a b", "a b c #d", ",# b c d", "a b\x85 c d"]
 

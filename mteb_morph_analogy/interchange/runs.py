@@ -18,8 +18,8 @@ from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.text.files import open_text
 from mteb_morph_analogy.text.tables import LONGEST_LINE, Row, Table, clean, cleaned_lines, to_rows
 
-_FIRST_ROWS = 1_000
-"""Shorter files gain nothing."""
+_FIRST_ROWS = 20_000
+"""Shorter files gain less than it costs to load Arrow's functions."""
 _SHORTEST_RUN = 16
 _BLOCK_CHARACTERS = 1 << 21
 _WORD = rf'[^\s"#:,;\x00-\x1f][^\s"\x00-\x1f]{{0,{limits.MAX_WORD_LENGTH - 1}}}'

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from mteb_morph_analogy import languages
+from mteb_morph_analogy.dataset.hashing import content_hash
 from mteb_morph_analogy.dataset.kinds import choice_formats
 from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Relatedness, Synonyms
-from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.analogies import score_analogies
 from mteb_morph_analogy.scoring.candidates import Candidates

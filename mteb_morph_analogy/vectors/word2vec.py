@@ -3,14 +3,14 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from itertools import count, islice, takewhile
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, count, islice, pairwise, takewhile
 from pathlib import Path
 from statistics import mode
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 from tqdm import tqdm
 
@@ -22,7 +22,7 @@ from mteb_morph_analogy.vectors.model import Vectors
 
 LONGEST_LINE = 64 * limits.MAX_DIMENSIONS
 _NUMBERS_PER_BLOCK = 1 << 17
-_TEXT_BYTES = 1 << 21
+_TEXT_BYTES = 1 << 20
 _MOST_COLUMNS = 1_024
 """The parser of tables pays for each column of each block. Beyond this width, splitting lines is as fast."""
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,18})[ \t]+(\d{1,18})[ \t]*(?:\r\n?|\n|\Z)")
@@ -122,9 +122,8 @@ class _Kept:
 
 def _read_text(stream: IO[bytes], line: int, kept: _Kept) -> None:
     """From line number `line`. A stretch of regular lines is parsed at once, and any other line by line."""
-    for text in _whole_lines(stream):
+    for text, words, matrix in _parsed_ahead(_whole_lines(stream), kept.dimensions):
         text = text.removeprefix(BOM_UTF8) if line == 1 else text
-        words, matrix = _regular_rows(text, kept.dimensions)
         if words and kept.words.keys().isdisjoint(words) and len(set(words)) == len(words):
             kept.add_rows(words, matrix)
             line += len(words)
@@ -134,6 +133,14 @@ def _read_text(stream: IO[bytes], line: int, kept: _Kept) -> None:
             line += len(lines)
         if kept.room == 0:
             return
+
+
+def _parsed_ahead(texts: Iterable[bytes], dimensions: int) -> Iterator[tuple[bytes, list[str], Floats]]:
+    """Each text with its regular rows. The next is parsed while the caller takes these in."""
+    with ThreadPoolExecutor(1) as pool:
+        jobs = ((text, pool.submit(_regular_rows, text, dimensions)) for text in texts)
+        for (text, job), _ in pairwise(chain(jobs, [(b"", Future())])):
+            yield text, *job.result()
 
 
 def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
@@ -159,7 +166,7 @@ def _regular_rows(text: bytes, dimensions: int) -> tuple[list[str], Floats]:
     try:
         table = csv.read_csv(
             pa.BufferReader(text),
-            csv.ReadOptions(column_names=["word", *numbers, *ending], block_size=_TEXT_BYTES // 4 + 1),
+            csv.ReadOptions(column_names=["word", *numbers, *ending], block_size=_TEXT_BYTES // 2 + 1),
             csv.ParseOptions(delimiter=" ", quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=types, null_values=[]),
         )
@@ -209,6 +216,8 @@ def _split_odd_line(line: bytes, dimensions: int, path: StrPath, number: int) ->
 
 def _parse(block: list[_Entry], path: StrPath) -> bytes:
     """All the block's numbers as float32. Buffers go in and out, since pyarrow's converters would import pandas."""
+    import pyarrow.compute as pc  # slow to import, and regular files do without it
+
     text = " ".join(entry[2] for entry in block).encode()
     buffers = [None, pa.py_buffer(np.array([0, len(text)], np.int32)), pa.py_buffer(text)]
     try:
@@ -259,6 +268,8 @@ def write(vectors: Vectors, stream: IO[bytes], binary: bool) -> None:
 
 def _as_text(block: Floats) -> list[bytes]:
     """Each row in the fewest digits that read back as the same floats."""
+    import pyarrow.compute as pc
+
     offsets = np.arange(len(block) + 1, dtype=np.int32) * block.shape[1]
     rows = pa.ListArray.from_arrays(pa.array(offsets), pa.array(block.ravel()).cast(pa.string()))
     return pc.binary_join(rows, " ").cast(pa.binary()).to_pylist()
