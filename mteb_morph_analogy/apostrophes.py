@@ -1,7 +1,8 @@
 """Which apostrophes join two words (l'homme, John's), and which lie inside one (м'ясо, aujourd'hui)."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 # A clitic attaches to many words that also stand alone. French jusqu' has about a dozen hosts, nearly all of them
 # free; what follows Ukrainian м' or з' is mostly no word.
@@ -9,6 +10,7 @@ _LEAST_HOSTS = 5
 _FREE_HOSTS = 0.6
 # A string stands alone if it does so at least a tenth as often as it is attached. Stray spaces stay below that.
 _ALONE = 0.1
+_ELISION = re.compile("[b-df-hj-np-tv-zç]'[aeiouyhà-æè-ïò-öù-üœ]")
 
 
 def clitic_splits(counts: Mapping[str, float]) -> dict[str, int | None]:
@@ -23,6 +25,15 @@ def clitic_splits(counts: Mapping[str, float]) -> dict[str, int | None]:
     proclitics = _cuts({entry: entry.index("'", 1) + 1 for entry in joined}, counts, host_first=False)
     rest = {entry: entry.rindex("'", 0, -1) for entry in joined if entry not in proclitics}
     return proclitics | _cuts(rest, counts, host_first=True)
+
+
+def elisions(entries: Iterable[str]) -> dict[str, int]:
+    """Where to cut the entries that begin with an elided word of one letter, in a language that has such words.
+
+    >>> elisions(["s'écria", "p'tit", "o'hara", "aujourd'hui"])
+    {"s'écria": 2}
+    """
+    return dict.fromkeys(filter(_ELISION.match, entries), 2)
 
 
 def fragments(counts: Mapping[str, float]) -> set[str]:

@@ -60,6 +60,8 @@ class Language:
     capital_nouns: bool = False
     """A capital does not mark a name."""
     dotless_i: bool = False
+    elides: bool = False
+    """A consonant and an apostrophe before a vowel are a word of their own, as in s'échappa."""
     syllable_blocks: bool = False
     """Letters are written in Hangul's blocks, which hide where a stem ends."""
 
@@ -106,7 +108,7 @@ _LANGUAGES = {
         ),
         Language("aze", "Azerbaijani", dotless_i=True),
         Language("bul", "Bulgarian"),
-        Language("cat", "Catalan"),
+        Language("cat", "Catalan", elides=True),
         Language("ces", "Czech"),
         Language("dan", "Danish"),
         Language("deu", "German", capital_nouns=True),
@@ -114,12 +116,12 @@ _LANGUAGES = {
         Language("eng", "English"),
         Language("fas", "Persian"),
         Language("fin", "Finnish"),
-        Language("fra", "French"),
+        Language("fra", "French", elides=True),
         Language("heb", "Hebrew", templates=True, proclitics=_chains("ו ש וש כש", "ה ב ל כ מ מה")),
         Language("hin", "Hindi"),
         Language("hun", "Hungarian"),
         Language("ind", "Indonesian"),
-        Language("ita", "Italian"),
+        Language("ita", "Italian", elides=True),
         Language("kor", "Korean", syllable_blocks=True),
         Language("ltz", "Luxembourgish", capital_nouns=True),
         Language("mlt", "Maltese", templates=True),

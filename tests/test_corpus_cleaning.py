@@ -86,7 +86,8 @@ def test_words_stay_whole(code, text):
 def test_a_clitic_gives_its_host_an_occurrence_and_is_no_word():
     nouns = ["homme", "eau", "air", "ami", "or"]
     text = " ".join(f"{noun} l’{noun} L'{noun}" for noun in nouns) + " l'on" + " aujourd'hui" * 20 + " hui"
-    assert counted(text, "fra") == dict.fromkeys(nouns, 3) | {"aujourd'hui": 20}
+    assert counted(text, "fra") == dict.fromkeys(nouns, 3) | {"on": 1, "aujourd'hui": 20}
+    assert counted("puis s’échappa", "fra") == {"puis": 1, "échappa": 1}
     towns = ["Ankara", "İzmir", "Bursa", "Konya", "Van"]
     text = " ".join(f"{town} {town}'nin" for town in towns) + " 1990'da (x)'te"
     assert counted(text, "tur") == dict.fromkeys(towns, 2) | {"x": 1}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mteb_morph_analogy.apostrophes import clitic_splits, fragments
+from mteb_morph_analogy.apostrophes import clitic_splits, elisions, fragments
 from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.languages import Language, native_words
 from mteb_morph_analogy.vectors.spool import LINE_BREAK, Numbers, Stream, expand, spooled
@@ -45,7 +45,9 @@ def vocabulary(stream: Stream, language: Language) -> Tokens:
     keys: dict[str, int] = defaultdict(itertools.count().__next__)
     merged = _merge_cases(stream.types, keys, language)
     written = dict(zip(keys, np.bincount(merged, stream.counts).tolist(), strict=True))
-    splits = clitic_splits(written)
+    elided = elisions(written) if language.elides else {}
+    splits = clitic_splits(written) | elided
+    pieces = fragments(written) - {key[cut:] for key, cut in elided.items()}
     split = _split(stream, {keys[key]: key[cut - 1] == "'" for key, cut in splits.items() if cut}, merged)
     merged = np.append(merged, _merge_cases(split.types[len(merged) :], keys, language))
 
@@ -59,7 +61,7 @@ def vocabulary(stream: Stream, language: Language) -> Tokens:
     spellings = [split.types[i] for i in usual[order].tolist()]
 
     fit = np.bincount(merged, hyphenated) < _BOUND * totals
-    fit[[keys[key] for key in {*splits, *fragments(written)}]] = False
+    fit[[keys[key] for key in {*splits, *pieces}]] = False
     frequent = spellings[: np.count_nonzero(totals >= MIN_COUNT)]
     words = np.array([i for i in native_words(frequent) if len(frequent[i]) <= _LONGEST_WORD], dtype=np.intp)
     return Tokens(spellings, totals[order], words[fit[order[words]]], lambda: map(numbers.take, split.blocks()))
