@@ -84,4 +84,4 @@ def test_corpus_and_vector_work_loads_neither_mteb_nor_torch(small_corpus, small
         ["evaluate", "made", "--vectors", small_glove, "--model", "char-ngrams"],
         ["export", "made", "--format", "google", "--out", "questions.txt"],
     )
-    assert "sklearn" in loaded and not {"mteb", "torch"} & loaded
+    assert "scipy" in loaded and not {"mteb", "torch"} & loaded
