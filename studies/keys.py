@@ -2,7 +2,8 @@
 
 The tables can judge a question if one of them reads both the shown pair and an option, and any reads the other option.
 The key is confirmed if the marked option, and only it, makes the shown pair's change of features. Word class is no
-feature, so a noun's and an adjective's plural are the same change. Sections below the line are listed.
+feature, so a noun's and an adjective's plural are the same change. The last column reads each word only in the word
+classes that a treebank attests for it, if any does. Sections below the line are listed.
 """
 
 from collections import Counter
@@ -17,9 +18,10 @@ LINE = 95
 VERDICTS = {(True, False): "Confirmed", (True, True): "Both", (False, True): "Swapped", (False, False): "Neither"}
 
 
-def verdict(question: Question, tables: Tables) -> str | None:
+def verdict(question: Question, tables: Tables, usual: bool = False) -> str | None:
     """None if the tables cannot judge."""
-    shown, right, wrong = (tables.readings(pair) for pair in (question.shown, question.right, question.wrong))
+    read = tables.usual_readings if usual else tables.readings
+    shown, right, wrong = map(read, (question.shown, question.right, question.wrong))
     if not (shown and right and wrong):
         return None
     changes = [{reading.change() for _, reading in own} for own in (shown, right, wrong)]
@@ -33,6 +35,8 @@ def tally(asked: list[Question], tables: Tables) -> dict[str, float]:
     counts = Counter(verdict(question, tables) for question in asked)
     judged = len(asked) - counts[None]
     shares = {f"{name}, %": 100 * counts[name] / judged if judged else float("nan") for name in VERDICTS.values()}
+    usual = [found == "Confirmed" for question in asked if (found := verdict(question, tables, usual=True))]
+    shares["Confirmed in usual readings, %"] = 100 * sum(usual) / (len(usual) or float("nan"))
     return {"Questions": len(asked), "Judged": judged, **shares}
 
 

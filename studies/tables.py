@@ -13,6 +13,7 @@ from mteb_morph_analogy.dataset.features import Tags, unimorph_tags
 from mteb_morph_analogy.dataset.model import Pair
 
 DERIVATION = "derivation"
+TREEBANKS = ("UD_", "sigmorphon2019")
 CLASS_TAGS = {"N", "NOUN", "PROPN", "V", "VERB", "AUX", "ADJ", "ADV"}
 UNMARKED = re.compile(
     r"SG|MASC|NOM|INDF|POS|ACT|FIN|IND|0|NFIN|N?HUM|Degree=Pos|VerbForm=Fin|(HebBinyan|Derivation|Style|Typo)=.*"
@@ -68,6 +69,16 @@ class Tables:
         for base, derived, affix, table in _rows(folder / f"{code}.derivations.tsv.gz"):
             if base in words and derived in words:
                 self.affixes[Pair(base, derived)].add((table, affix))
+
+    def usual_readings(self, pair: Pair) -> set[tuple[str, Reading]]:
+        """Without the word classes that no treebank gives the target, and the derivations that are inflections too.
+
+        Lexicons list whatever is possible: one makes a verb of nearly every English noun.
+        """
+        found = self.readings(pair)
+        attested = {form.word_class for form in self.forms.get(pair.target, ()) if form.table.startswith(TREEBANKS)}
+        inflections = {(table, reading) for table, reading in found if reading.word_class != DERIVATION}
+        return {own for own in inflections if own[1].word_class in attested} or inflections or found
 
     def readings(self, pair: Pair) -> set[tuple[str, Reading]]:
         """Every reading, with the table that gives it. A source that is the lemma is read as the base form only."""

@@ -77,7 +77,7 @@ def table_relation(reading: Reading, rival: Reading, rule: str | None, tables: T
 
 
 def _ambiguous(pair: Pair, reading: Reading, rival: Reading, tables: Tables) -> bool:
-    others = {other for _, other in tables.readings(pair)}
+    others = {other for _, other in tables.usual_readings(pair)}
     return any(other == rival or other.word_class == rival.word_class != reading.word_class for other in others)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from mteb_morph_analogy import Dataset
 from mteb_morph_analogy.dataset.model import Pair, Section
+from mteb_morph_analogy.drawing.cells import as_cells
 from mteb_morph_analogy.drawing.contrasts import draw_contrasts
 from mteb_morph_analogy.drawing.paradigms import draw_paradigms
 
@@ -157,3 +158,22 @@ def test_the_controls_pass_drawn_questions_and_find_a_planted_leak(paradigms, mo
     alike = {pair.target[-1]: pair for section in (PLURAL, DATIVE) for pair in section.pairs}
     spoilt = [q._replace(b=alike[q.options[q.answer][-1]].target) for q in paradigms]
     assert any("Last letters, targets: 100.0" in leak for leak in leaks(spoilt))
+
+
+def test_forms_that_look_misplaced_are_not_asked():
+    locative = relation("locative", NOUNS, "ssaa")
+    strays = relation("plural", NOUNS[-5:], "ssaa")
+    derived = relation("plural", [pair.target for pair in DATIVE.pairs[:5]], "e")
+    parts = [relation("plural", NOUNS[:-5], *"aei"), strays, derived]
+    plural = Section("plural", [p for s in parts for p in s.pairs], rules=[r for s in parts for r in s.rules])
+    cell, *_ = as_cells([plural, DATIVE, locative], ranks([plural, DATIVE, locative]))
+    assert set(cell.forms.values()) == set(parts[0].pairs)
+
+
+def test_a_word_with_a_form_of_the_other_class_is_no_contrast():
+    relations = [PLURAL, PAST, relation("gerund", VERBS, "ing")]
+    also_verbs = {noun for noun in NOUNS if noun < "g"}
+    rank = ranks(relations) | {noun + "ing": 9999 for noun in also_verbs}
+    asked = {q.shown.source for q in draw_contrasts(relations, rank, np.random.default_rng(0))}
+    assert asked and not asked & also_verbs
+    assert {q.shown.source for q in drawn(draw_contrasts, relations)} & also_verbs

@@ -10,12 +10,13 @@ import numpy as np
 
 from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.dataset.model import Pair, Section
-from mteb_morph_analogy.drawing.twin_thresholds import LEAST_GROUP, SAME_CLASS, SHORTEST_WORD, SYNCRETIC
+from mteb_morph_analogy.drawing.twin_thresholds import LEAST_GROUP, SAME_CLASS, SHORTEST_WORD, SYNCRETIC, USUAL
 
 MeanOffset = Callable[[Sequence[Pair]], Floats]
 """The mean of target minus source over ten pairs or more; zeros if there are no vectors for them."""
 
 _OFFSET_SAMPLE = 80
+_ENDING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +35,32 @@ class Cell:
     def words(self) -> set[str]:
         return {word for pair in self.rules for word in pair[:2]}
 
+    def would_form(self, word: str) -> set[str]:
+        """What the cell's usual endings would make of any word."""
+        return {word.removesuffix(old) + new for old, new in self._usual_endings if word.endswith(old)}
+
+    @cached_property
+    def _usual_endings(self) -> list[list[str]]:
+        return [
+            rule.split(":")[1:3] for rule, share in self.shares.items() if share >= USUAL and rule.startswith("suf:")
+        ]
+
     def may_hold(self, pair: Pair, home: "Cell") -> bool:
         """Whether a pair of `home` stands in this cell too, or could by its spelling."""
         rule = home.rules[pair]
         return pair in self.rules or self.shares.get(rule, 0) >= SYNCRETIC * home.shares[rule]
 
-    def shares_class(self, other: "Cell") -> bool:
+    def shares_class(self, other: "Cell", least: float = SAME_CLASS) -> bool:
         """Whether the two are different cells of the same words."""
         differing = sum(self.forms[source] != other.forms[source] for source in self.forms.keys() & other.forms.keys())
-        return differing >= SAME_CLASS * min(len(self.forms), len(other.forms))
+        return differing >= least * min(len(self.forms), len(other.forms))
 
 
 def as_cells(relations: Sequence[Section], rank: Mapping[str, int]) -> list[Cell]:
     """The relations that have any pair to ask about, in their order."""
     lengths = [len(pair.source) for relation in relations for pair in relation.pairs]
     shortest = SHORTEST_WORD if lengths and median(lengths) >= SHORTEST_WORD else 1
+    targets = {pair.target for relation in relations for pair in relation.pairs}
     cells = []
     for relation in relations:
         rules = {Pair(*pair[:2]): rule for pair, rule in zip(relation.pairs, relation.pair_rules, strict=True)}
@@ -57,9 +69,32 @@ def as_cells(relations: Sequence[Section], rank: Mapping[str, int]) -> list[Cell
         for pair in sorted(rules, key=lambda pair: rarity(pair, rank)):
             if min(len(pair.source), len(pair.target)) >= shortest and pair.source.lower() != pair.target.lower():
                 forms.setdefault(pair.source, pair)
+        # A source that is also some other word's form is ambiguous or misplaced, unless the relation is made of such.
+        bases = {source: pair for source, pair in forms.items() if source not in targets}
+        forms = bases if 2 * len(bases) > len(forms) else forms
         if forms:
             cells.append(Cell(relation.name, rules, shares, forms))
-    return cells
+    _drop_misplaced(cells)
+    return [cell for cell in cells if cell.forms]
+
+
+def _drop_misplaced(cells: Sequence[Cell]) -> None:
+    """Leave out forms that end like another cell of their word class, and unlike their own.
+
+    They are few, but the balancing seeks out unusual spellings, and would show them again and again.
+    """
+    endings = [Counter(pair.target[-_ENDING:] for pair in cell.rules) for cell in cells]
+    shares = [{end: count / own.total() for end, count in own.items()} for own in endings]
+    for cell, own in zip(cells, shares, strict=True):
+        kin = [theirs for other, theirs in zip(cells, shares, strict=True) if cell.shares_class(other, USUAL)]
+        foreign = {
+            end
+            for theirs in kin
+            for end, share in theirs.items()
+            if share >= USUAL and own.get(end, 1) < SYNCRETIC * share
+        }
+        for source in [source for source, pair in cell.forms.items() if pair.target[-_ENDING:] in foreign]:
+            del cell.forms[source]
 
 
 def rarity(pair: Pair, rank: Mapping[str, int]) -> int:

@@ -31,6 +31,7 @@ _ANY_LANGUAGE = Language("und", "Undetermined")
 _MOST_TRIES = 30
 _MOST_CELLS = 40
 _RIVALS = 8
+_CANDIDATES = 3 * POOL
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,18 +81,22 @@ def draw_contrasts(
             break
         if sections[rule] == MOST_SECTIONS_OF_A_RULE:
             continue
-        sides = [_clear_pairs(first, second, cells), _clear_pairs(second, first, cells)]
+        sides = [_clear_pairs(first, second, cells, rank), _clear_pairs(second, first, cells, rank)]
         if min(map(len, sides)) < LEAST_GROUP or all(asked & {frozenset(p[:2]) for p in side} for side in sides):
             continue
+        same_class = _have_a_cell_in_common(first, second, sides, cells)
+        if same_class and first.is_direct != second.is_direct:
+            continue  # syncretism often lets a sense between cells be read as a direct one of its class
         if second.is_direct and not _rival_cells(first, second) and _inflect_alike(sides, rule, cells):
             continue
         if judge and not judge.differ(first, second, sides, senses[rule]):
             continue
         tries += 1
-        if drawn := draw_twins(sides, _matched(sides, rank, rng), rank, rng):
+        sides = [_least_prominent(*both, cells, rank) for both in zip(sides, (first, second), strict=True)]
+        if drawn := draw_twins(sides, _matched(sides, rank, rng), rank, rng, bool(mean_offset)):
             sections[rule] += 1
         name = f"{rule} in {first.name}{VERSUS}{second.name}"
-        questions += [Contrast(rule, *question, name, _share_class(first, second)) for question in drawn]
+        questions += [Contrast(rule, *question, name, same_class) for question in drawn]
         asked.update(frozenset(question.shown[:2]) for question in drawn)
     return [] if mean_offset and len(questions) < LEAST_CONTRASTS else questions
 
@@ -115,7 +120,8 @@ class _Judge:
         if _rival_cells(first, second):
             return likeness(one, other) < VARIANTS
         thirds = (self.halves(sense) for sense in senses if sense not in (first, second))
-        return likeness(one, other) < ONE_MORPHEME and not any(
+        limit = ONE_MORPHEME if second.is_direct else ONE_MORPHEME / 2
+        return likeness(one, other) < limit and not any(
             min(likeness(one, third), likeness(other, third)) >= BRIDGE for third in thirds if third is not None
         )
 
@@ -129,7 +135,10 @@ def _direct_senses(cells: Sequence[Cell]) -> Iterator[Sense]:
 
 
 def _cell_to_cell_senses(cells: Sequence[Cell], rank: Mapping[str, int]) -> Iterator[Sense]:
-    """From hablar:habla and hablar:hablas, habla:hablas. Words that spell both cells alike share the rule between."""
+    """From hablar:habla and hablar:hablas, habla:hablas. Taking an affix off is no morpheme, and is left out.
+
+    Words that spell both cells alike share the rule between them, so it is worked out once.
+    """
     for start, end in permutations(cells, 2):
         if not start.shares_class(end):
             continue
@@ -139,8 +148,9 @@ def _cell_to_cell_senses(cells: Sequence[Cell], rank: Mapping[str, int]) -> Iter
                 alike[start.rules[one], end.rules[other]][Pair(one.target, other.target)] = base
         by_rule: dict[str, dict[Pair, str]] = defaultdict(dict)
         for bases in alike.values():
-            if len(bases) >= LEAST_GROUP:
-                by_rule[_rule(next(iter(bases)))] |= bases
+            first = next(iter(bases))
+            if len(bases) >= LEAST_GROUP and len(first.target) >= len(first.source):
+                by_rule[_rule(first)] |= bases
         for rule, bases in by_rule.items():
             frequent = sorted(bases, key=lambda pair: rarity(pair, rank))
             yield Sense(rule, (start, end), {pair: bases[pair] for pair in frequent})
@@ -151,46 +161,58 @@ def _rule(pair: Pair) -> str:
 
 
 def _may_differ(first: Sense, second: Sense) -> bool:
-    """A sense between cells is set against a direct one of another class, or its reverse (habla:hable, coma:come).
+    """A sense between cells is set against a direct one, which comes first, or its reverse (habla:hable, coma:come).
 
-    Two others are mostly one morpheme (habla:hablan, hablaba:hablaban). Within a class, syncretism often lets a sense
-    between cells be read as the direct one. Direct senses come first.
+    Any other two are mostly one morpheme (habla:hablan, hablaba:hablaban).
     """
-    if first.is_direct:
-        return second.is_direct or not _share_class(first, second)
-    return first.cells == second.cells[::-1]
+    return first.is_direct or first.cells == second.cells[::-1]
 
 
-def _share_class(first: Sense, second: Sense) -> bool:
-    return any(one is other or one.shares_class(other) for one in first.cells for other in second.cells)
+def _have_a_cell_in_common(first: Sense, second: Sense, sides: Sequence[Sequence[Pair]], cells: Sequence[Cell]) -> bool:
+    """Whether the two sides' words are of one class, even if of different declensions."""
+    bases = [[sense.bases[pair] for pair in side] for sense, side in zip((first, second), sides, strict=True)]
+    return any(min(_coverage(cell, own) for own in bases) >= USUAL for cell in cells)
 
 
 def _rival_cells(first: Sense, second: Sense) -> bool:
     """Whether both lead from the base forms of one word class."""
-    return first.is_direct and second.is_direct and _share_class(first, second)
+    return first.is_direct and second.is_direct and first.cells[0].shares_class(second.cells[0])
 
 
 def _preference(two: tuple[Sense, Sense]) -> tuple[bool, bool, int]:
-    return _share_class(*two), two[1].is_direct, min(len(sense.bases) for sense in two)
+    return _rival_cells(*two) or not two[0].is_direct, two[1].is_direct, min(len(sense.bases) for sense in two)
 
 
-def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell]) -> list[Pair]:
-    """The most frequent pairs that cannot be read in the rival sense.
+def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell], rank: Mapping[str, int]) -> list[Pair]:
+    """Frequent pairs that cannot be read in the rival sense.
 
     Within a word class, the word must have another form in the rival's cell. Across classes, neither word may have a
-    form, or be one, that is typical of the rival's class: walk:walks is no clear plural, because of walked.
+    form, or be one, that is typical of the rival's class: force:forces is no clear plural, because of forced.
     """
     if _rival_cells(sense, rival):
         other = rival.cells[0]
         return [pair for pair in sense.bases if pair.source in other.forms and pair not in other.rules][:POOL]
     own, theirs = (list(side.bases.values())[:POOL] for side in (sense, rival))
     typical = [cell for cell in cells if _coverage(cell, theirs) > max(2 * _coverage(cell, own), USUAL)]
-    clear = (
-        pair
-        for pair in sense.bases
-        if pair not in rival.bases and not any(word in cell.words for word in pair[:2] for cell in typical)
-    )
-    return [pair for pair in islice(clear, POOL) if sense.is_direct or _rule(pair) == sense.rule]
+
+    def is_clear(pair: Pair) -> bool:
+        if pair in rival.bases or any(word in cell.words for word in pair[:2] for cell in typical):
+            return False
+        forms = {form for cell in typical for form in cell.would_form(pair.source)} - {pair.target}
+        return rank.keys().isdisjoint(forms) and (sense.is_direct or _rule(pair) == sense.rule)
+
+    return list(islice(filter(is_clear, sense.bases), _CANDIDATES))
+
+
+def _least_prominent(pairs: Sequence[Pair], sense: Sense, cells: Sequence[Cell], rank: Mapping[str, int]) -> list[Pair]:
+    """The pool: targets that do not stand out among their word's forms, as the verb's deals does, being a noun too."""
+
+    def prominence(pair: Pair) -> float:
+        others = {form.target for cell in cells if (form := cell.forms.get(sense.bases[pair]))} - {pair.target}
+        places = [rank.get(word, len(rank)) + 1 for word in (pair.target, *others)]
+        return min(places) / places[0]
+
+    return sorted(pairs, key=prominence)[:POOL]
 
 
 def _inflect_alike(sides: Sequence[Sequence[Pair]], rule: str, cells: Sequence[Cell]) -> bool:

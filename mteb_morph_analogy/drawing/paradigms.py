@@ -58,7 +58,7 @@ def draw_paradigms(
         ]
         allowed = np.hstack([_may_show(shown[side], options, side, two[side], cells) for side in (0, 1)])
         tries += 1
-        if drawn := draw_twins(shown, options, rank, rng, allowed):
+        if drawn := draw_twins(shown, options, rank, rng, bool(mean_offset), allowed):
             sections.update(two)
         name = VERSUS.join(cell.name for cell in two)
         for pair, (first, second), answer in drawn:

@@ -9,6 +9,10 @@ MOST_LEAN = 0.015
 TWINS = range(30, 201)
 """Twins in a section. Below 60 questions a section's score is mostly noise; 400 give it to about 5 points."""
 
+LEAST_INDUCED_TWINS = 60
+"""A section that runs out sooner was balanced on a few odd pairs, which in induced relations are often wrong. The
+tables confirmed under 80% of the keys in three of seven such sections."""
+
 LEAST_CONTRASTS = 200
 """Questions in an induced task. In fewer, noise alone takes a cue 3 points from chance."""
 
@@ -46,11 +50,11 @@ In corpus vectors, on relations from the reference tables, Spanish -ra and -se h
 stay below 0.9.
 """
 
-ONE_MORPHEME = 0.15
+ONE_MORPHEME = 0.2
 """Two senses of a rule whose mean offsets have this cosine may be one morpheme on two genders or word classes.
 
-Measured likewise, one case or number on nouns and on adjectives has 0.16 to 0.69, and most different morphemes -0.16 to
-0.13. Some have more, and are lost.
+In induced relations, one case or number on two classes or declensions has 0.5 to 0.7, and different morphemes mostly
+-0.2 to 0.2. A sense between two cells gets half this limit, because there one morpheme can have as little as 0.11.
 """
 
 BRIDGE = 0.3

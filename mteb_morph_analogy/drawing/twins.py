@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mteb_morph_analogy.arrays import Mask
 from mteb_morph_analogy.dataset.model import Pair
 from mteb_morph_analogy.drawing.cues import leanings
-from mteb_morph_analogy.drawing.twin_thresholds import MOST_LEAN, MOST_USES, TWINS
+from mteb_morph_analogy.drawing.twin_thresholds import LEAST_INDUCED_TWINS, MOST_LEAN, MOST_USES, TWINS
 
 VERSUS = " vs "
 """Stands between the two relations in a section's name."""
@@ -34,6 +34,7 @@ def draw_twins(
     options: Sequence[tuple[Pair, Pair]],
     rank: Mapping[str, int],
     rng: np.random.Generator,
+    induced: bool,
     allowed: Mask | None = None,
 ) -> list[Question]:
     """A section's questions, twin after twin; none if too few can be balanced.
@@ -41,9 +42,10 @@ def draw_twins(
     `shown` holds the pairs of the first relation and of the second, and each of `options` one of either, in that order.
     `allowed` says for each of `options` which shown pairs may go with it.
     """
+    least = LEAST_INDUCED_TWINS if induced else TWINS.start
     pairs, split = [*shown[0], *shown[1]], len(shown[0])
     usable = _without_common_words(pairs, options) & (True if allowed is None else allowed)
-    if min(usable[:, side].any(axis=0).sum() for side in np.s_[:split, split:]) * MOST_USES < TWINS.start:
+    if min(usable[:, side].any(axis=0).sum() for side in np.s_[:split, split:]) * MOST_USES < least:
         return []
     gains = leanings(pairs, options, rank)
     gains[:, split:] *= -1
@@ -54,7 +56,7 @@ def draw_twins(
         order = rng.permutation(2).tolist()
         two = options[chosen][order[0]], options[chosen][order[1]]
         questions += [Question(pairs[twins[side]], two, order.index(side)) for side in rng.permutation(2).tolist()]
-    return questions if len(questions) >= 2 * TWINS.start else []
+    return questions if len(questions) >= 2 * least else []
 
 
 def _without_common_words(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]]) -> Mask:
