@@ -91,18 +91,17 @@ class Tables:
         return found
 
     def pairs(self, reading: Reading) -> list[Pair]:
-        """All that have this reading."""
+        """All that have this reading, or any of its affixes."""
         if reading.word_class == DERIVATION:
-            found = set(self.affixes)
-        else:
-            found = {
-                Pair(source, target)
-                for target, forms in self.forms.items()
-                for form in forms
-                if form[2:] == (reading.word_class, reading.target)
-                for source in self.paradigms[form.lemma] - {target}
-                if reading.source or source == form.lemma
-            }
+            return sorted(pair for pair, own in self.affixes.items() if reading.target & {affix for _, affix in own})
+        found = {
+            Pair(source, target)
+            for target, forms in self.forms.items()
+            for form in forms
+            if form[2:] == (reading.word_class, reading.target)
+            for source in self.paradigms[form.lemma] - {target}
+            if reading.source or source == form.lemma
+        }
         return sorted(pair for pair in found if any(own == reading for _, own in self.readings(pair)))
 
 

@@ -29,7 +29,7 @@ from mteb_morph_analogy.vectors.corpus import read_texts
 from mteb_morph_analogy.vectors.tokens import tokenize
 from studies import glove
 from studies.questions import RESULTS, TASKS, arguments, by_section, questions, ranks, show, sides, words_of
-from studies.tables import Reading, Tables
+from studies.tables import DERIVATION, Reading, Tables
 from tasks import bring
 from tasks.build import CachedEncoder, corpus_vectors
 
@@ -54,16 +54,23 @@ def commonest_readings(
 ) -> tuple[Reading, Reading] | None:
     """Those of the section's two relations; None if the tables do not know them, or read both alike."""
 
-    def readings(pair: Pair) -> list[Reading]:
-        return sorted({reading for _, reading in tables.readings(pair)}, key=str)
-
+    ones, others = (_readings_of(side, tables) for side in (first, second))
     if task == "paradigm":  # both from the same words, so that they come from tables that share lemmas
         options = [(one, other) for one, other in product(first, second) if one.source == other.source]
-        best = Counter(two for both in options for two in product(*map(readings, both))).most_common(1)
+        best = Counter(two for one, other in options for two in product(ones[one], others[other])).most_common(1)
     else:
-        tops = [Counter(r for pair in side for r in readings(pair)).most_common(1) for side in (first, second)]
+        tops = [Counter(r for own in side.values() for r in own).most_common(1) for side in (ones, others)]
         best = [((one, other), min(m, n)) for (one, m), (other, n) in product(*tops)]
     return next((two for two, count in best if count >= LEAST_READ and two[0].change() != two[1].change()), None)
+
+
+def _readings_of(pairs: Sequence[Pair], tables: Tables) -> dict[Pair, list[Reading]]:
+    """The tables name a derivation by its affix, so the affixes that recur in a relation make one reading."""
+    found = {pair: {reading for _, reading in tables.usual_readings(pair)} for pair in pairs}
+    counts = Counter(reading for own in found.values() for reading in own if reading.word_class == DERIVATION)
+    recurring = {reading for reading, count in counts.items() if count >= LEAST_READ}
+    joined = Reading(DERIVATION, frozenset(), frozenset().union(*(reading.target for reading in recurring)))
+    return {pair: sorted({joined if r in recurring else r for r in own}, key=str) for pair, own in found.items()}
 
 
 def table_relation(reading: Reading, rival: Reading, rule: str | None, tables: Tables, dataset: Dataset) -> Section:
