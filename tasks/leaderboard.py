@@ -28,8 +28,6 @@ BATCH_SIZE = 256
 
 class Entry(NamedTuple):
     name: str
-    bfloat16: bool = False
-    """It is faster so, on a processor that has the instructions."""
     languages: tuple[str, ...] = ()
     """Empty for all."""
 
@@ -38,21 +36,21 @@ class Entry(NamedTuple):
 MODELS = [
     Entry(GLOVE, languages=("eng",)),
     Entry(RANDOM),
-    Entry("ibm-granite/granite-embedding-107m-multilingual", bfloat16=True),
-    Entry("sentence-transformers/all-MiniLM-L6-v2", bfloat16=True),
-    Entry("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", bfloat16=True),
-    Entry("sentence-transformers/distiluse-base-multilingual-cased-v2", bfloat16=True),
-    Entry("intfloat/e5-small-v2", bfloat16=True),
-    Entry("sentence-transformers/LaBSE", bfloat16=True),
-    Entry("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", bfloat16=True),
-    Entry("google-bert/bert-base-multilingual-cased", bfloat16=True),
-    Entry("FacebookAI/xlm-roberta-base", bfloat16=True),
-    Entry("distilbert/distilgpt2", bfloat16=True),
+    Entry("ibm-granite/granite-embedding-107m-multilingual"),
+    Entry("sentence-transformers/all-MiniLM-L6-v2"),
+    Entry("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+    Entry("sentence-transformers/distiluse-base-multilingual-cased-v2"),
+    Entry("intfloat/e5-small-v2"),
+    Entry("sentence-transformers/LaBSE"),
+    Entry("sentence-transformers/paraphrase-multilingual-mpnet-base-v2"),
+    Entry("google-bert/bert-base-multilingual-cased"),
+    Entry("FacebookAI/xlm-roberta-base"),
+    Entry("distilbert/distilgpt2"),
 ]
 
 
 def load(entry: Entry) -> Any:
-    """The model, with a precision other than float32 recorded among its loader's options."""
+    """In bfloat16 on a processor that has the instructions, where it is up to three times as fast; that is recorded."""
     import mteb
     import torch
 
@@ -64,9 +62,7 @@ def load(entry: Entry) -> Any:
         return host.as_model(glove(), GLOVE)
     if entry.name == RANDOM:
         return mteb.get_model(RANDOM)
-    options = (
-        {"model_kwargs": {"dtype": "bfloat16"}} if entry.bfloat16 and torch.cpu._is_avx512_bf16_supported() else {}
-    )
+    options = {"model_kwargs": {"dtype": "bfloat16"}} if torch.cpu._is_avx512_bf16_supported() else {}
     model = load_model(f"{entry.name}@main", **options)
     # As an experiment, mteb's `load_results` would pass the results over.
     meta = model.mteb_model_meta

@@ -121,7 +121,7 @@ def test_print_keeps_every_column(leaderboard):
         "--print-to-pdf=page.pdf", "--no-pdf-header-footer", Path("page.html").resolve().as_uri() + "#language-deu"
     )
     text = subprocess.check_output(["pdftotext", "-layout", "page.pdf", "-"], encoding="utf-8")
-    rows = re.findall(r"plural of nouns\D+40((?: +\d+\.\d)+)", text.partition("Paradigm by section")[2])
+    rows = re.findall(r"plural of nouns\D+40((?: +\d+\.\d)+)", text.partition("Paradigm: the sections")[2])
     german = [result for result in leaderboard if result.language == "deu"]
     scores = [f"{100 * result.sections[0].accuracy:.1f}" for result in german]
     printed = " ".join(rows).split()

@@ -194,6 +194,19 @@ def test_layers_make_a_curve_and_only_the_last_is_ranked():
     assert "by layer" in Path("layers.svg").read_text(encoding="utf-8")
 
 
+def test_mtebs_experiments_are_layers_of_one_model_unless_other_options_differ():
+    for number, options in enumerate([{"layer": 0}, {"layer": 1}, {"layer": 2}, {"layer": 2, "pooling": "cls"}]):
+        folder = Path("results/me__m", "a" * 40, "experiments", str(number))
+        folder.mkdir(parents=True)
+        meta = {"name": "me/m", "experiment_kwargs": options, "loader_kwargs": {"model_kwargs": {"dtype": "bfloat16"}}}
+        saved(meta, path=folder / "model_meta.json")
+        scores = {"test": [figures("m", "eng", 0.2 + number / 10, layer=options["layer"])]}
+        saved({"task_name": "MorphAnalogyEng", "scores": scores}, path=folder / "MorphAnalogyEng.json")
+    ranking, curve = rendered("results").values()
+    assert [row[0] for row in ranking[1:]] == ["m@aaaaaaaa, pooling=cls, layer 2", "m@aaaaaaaa, layer 2"]
+    assert len(curve) == 4 and "Run in bfloat16: m" in Path("out.md").read_text(encoding="utf-8")
+
+
 def test_versions_files_and_leaky_centroids_are_kept_apart():
     path = saved(
         figures("m", "eng", 0.2),

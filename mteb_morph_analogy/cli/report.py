@@ -33,13 +33,13 @@ def run(args: argparse.Namespace) -> None:
         report = build_report(args.inputs, languages)
     for grid in summary(report):
         header, *rows = grid.texts()
-        print(grid.title, *[fill(grid.about, _WIDTH)] * bool(grid.about), sep="\n")
+        print(grid.title, *[_filled(grid.about)] * bool(grid.about), sep="\n")
         if grid.wide:
             header = _numbered(header, grid.labels)
         print_table(header, rows)
-        print(*(fill(note, _WIDTH) + "\n" for note in grid.notes), sep="")
+        print(*(_filled(note) + "\n" for note in grid.notes), sep="")
     if report.scores:
-        print(fill(LEGEND, _WIDTH))
+        print(_filled(LEGEND))
     if args.out:
         print(f"Wrote {args.out}")
 
@@ -48,5 +48,9 @@ def _numbered(header: list[str], first: int) -> list[str]:
     """Print a key to the models, and give a header with their numbers: their names would not fit a terminal."""
     numbers = [f"[{number}]" for number in range(1, len(header) - first + 1)]
     key = (f"{number}\xa0{model}" for number, model in zip(numbers, header[first:], strict=True))
-    print(fill("  ".join(key), _WIDTH, break_on_hyphens=False))
+    print(_filled("  ".join(key)))
     return [*header[:first], *numbers]
+
+
+def _filled(text: str) -> str:
+    return fill(text, _WIDTH, break_on_hyphens=False)

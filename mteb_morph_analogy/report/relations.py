@@ -38,7 +38,7 @@ def by_section(board: Board, where: Slot) -> Grid:
         [(model, miss) for model, own in misses.items() for miss in own.get(name, [])[:each]] for name in sections
     ]
     topic = describe(where.task)
-    title = f"{topic.title} by section, {board.report.titles[where.dataset]}"
+    title = f"{topic.title}: the sections of {board.report.titles[where.dataset]}"
     return Grid(title, ["Section", "Questions", *scores], rows, topic.about, witness_notes(rows), errors)
 
 

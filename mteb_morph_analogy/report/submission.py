@@ -198,7 +198,9 @@ def _outdated(path: Path, score: Score, task: Expected) -> InputError:
 
 
 def _scope(folder: Path) -> list[str]:
-    return (folder / SCOPE).read_text(encoding="utf-8", errors="replace").split() if (folder / SCOPE).is_file() else []
+    return (
+        (folder / SCOPE).read_text(encoding="utf-8-sig", errors="replace").split() if (folder / SCOPE).is_file() else []
+    )
 
 
 def _values(path: Path) -> list[float]:

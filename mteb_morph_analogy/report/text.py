@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mteb_morph_analogy.report.contents import contents, description
 from mteb_morph_analogy.report.grids import LEGEND, Grid, cell_text
+from mteb_morph_analogy.report.leads import Lead
 from mteb_morph_analogy.report.model import Report
 from mteb_morph_analogy.report.scores import Score
 from mteb_morph_analogy.report.summary import summary
@@ -26,7 +27,10 @@ def as_markdown(report: Report) -> str:
 
 
 def _markdown(grid: Grid) -> str:
-    header, *rows = ([markdown_text(text) for text in row] for row in grid.texts())
+    header, *rows = (
+        [text if isinstance(cell, Lead) else markdown_text(text) for cell, text in zip(cells, texts, strict=True)]
+        for cells, texts in zip((grid.header, *grid.rows), grid.texts(), strict=True)
+    )
     lines = [header, ["---:" if figures else "---" for figures in grid.figures], *rows]
     blocks = [
         f"## {markdown_text(grid.title)}",
