@@ -94,7 +94,8 @@ def batched_products(questions, matrix):
         best = np.full(len(batch), -np.inf, np.float32)
         space = np.empty((1000, len(batch)), np.float32)
         for start in range(0, len(matrix), len(space)):
-            scores = np.matmul(matrix[start : start + len(space)], queries.T, out=space)
+            tile = matrix[start : start + len(space)]
+            scores = np.matmul(tile, queries.T, out=space[: len(tile)])
             rows, places = np.nonzero((batch >= start) & (batch < start + len(space)))
             scores[batch[rows, places] - start, rows] = -np.inf
             np.maximum(best, scores.max(axis=0), out=best)
