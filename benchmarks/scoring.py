@@ -223,7 +223,7 @@ def main():
     parser.add_argument("--dimensions", type=int, nargs="+", default=[50, 300, 1024])
     parser.add_argument("--tests", nargs="+", default=["google", "section"])
     parser.add_argument("--vectors", type=Path, nargs="+", default=[])
-    parser.add_argument("--sample", type=float, default=0.05)
+    parser.add_argument("--sample", type=float, default=0.02)
     args = parser.parse_args()
     google = load_dataset(args.shared / "public-sets/eng/questions-words.txt")
     races, wholes = [], []

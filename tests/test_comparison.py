@@ -142,12 +142,30 @@ def test_the_command_compares_over_several_languages(capsys):
     assert main(command[:-2]) == 1
 
 
+def two_spellings():
+    pairs = [*ENG.sections[0].pairs[:18], *ENG.sections[1].pairs[:6]]
+    return replace(ENG, sections=[Section("plural", pairs, "suf::s", rules=["suf::s"] * 18 + ["suf::en"] * 6)])
+
+
+def test_mtebs_result_files_hold_both_spellings(tmp_path):
+    import mteb
+
+    from mteb_morph_analogy import host
+
+    save(two_spellings(), tmp_path / "mixed")
+    tasks = [task for task in host.tasks(tmp_path / "mixed") if task.method in ("add", "centroid")]
+    mteb.evaluate(host.as_model(GOOD, "good"), tasks, cache=mteb.ResultCache(tmp_path / "cache"))
+    for task in tasks:
+        stored = json.loads(next(tmp_path.rglob(f"{task.metadata.name}.json")).read_text())["scores"]["test"][0]
+        expected = evaluate(two_spellings(), GOOD, task.method).groups
+        assert [(own["name"], own["correct"]) for own in stored["groups"]] == [(g.name, g.correct) for g in expected]
+    assert len(tasks) == 2
+
+
 @pytest.mark.usefixtures("in_tmp_path")
 @pytest.mark.parametrize(("method", "same"), [("add", 18 * 17 + 6 * 5), ("centroid", 18)])
 def test_same_spelling_and_other_spelling_are_scored_apart(method, same, capsys):
-    pairs = [*ENG.sections[0].pairs[:18], *ENG.sections[1].pairs[:6]]
-    mixed = replace(ENG, sections=[Section("plural", pairs, "suf::s", rules=["suf::s"] * 18 + ["suf::en"] * 6)])
-    vectors = model([0.1] * 6)
+    mixed, vectors = two_spellings(), model([0.1] * 6)
     result = evaluate(mixed, vectors, method)
     credit, used = result.outcomes[0][:2]
     alike = (used[:, 0] < 18) == (used[:, 1] < 18) if method == "add" else used[:, 0] < 18
