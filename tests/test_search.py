@@ -144,7 +144,7 @@ def test_memory_does_not_grow_with_questions_times_candidates():
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("seed", range(3))
 def test_two_threads_give_the_result_of_one(method, seed, monkeypatch):
-    monkeypatch.setattr(search, "_CELLS_FOR_LANES", 0)
+    monkeypatch.setattr(search, "_PAIRS_FOR_LANES", 0)
     monkeypatch.setattr(search, "_WIDEST_BLOCK", 16)
     threads, scan = set(), search._scan
     monkeypatch.setattr(search, "_scan", lambda *args: threads.add(threading.current_thread()) or scan(*args))

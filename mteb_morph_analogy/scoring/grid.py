@@ -23,7 +23,7 @@ from mteb_morph_analogy.scoring.lookup import MISSING
 from mteb_morph_analogy.scoring.questions import TIE, Cosines, Questions, Scores, Term
 
 _ROUNDING = 3e-6  # times the root of the dimensions, well above the error of a float32 score
-_SUMS_AT_ONCE = 1 << 17
+_SUMS_AT_ONCE = 1 << 19
 _EXACT_CELLS = 1 << 21
 
 

@@ -4,7 +4,7 @@ A block of candidates needs one product per distinct word, not one per question.
 each takes from it what its grid of questions needs. Memory is bounded by the sizes below, whatever the vocabulary.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -28,7 +28,8 @@ _CELLS_PER_QUESTION = 64
 _PASS_CELLS, _PASS_WORDS = 1 << 23, 1 << 13
 _TABLE_CELLS, _TERM_CELLS = 1 << 23, 1 << 19
 _FIRST_BLOCK, _WIDEST_BLOCK = 16, 8000
-_CELLS_FOR_LANES = 1 << 22  # of the whole table; below, starting threads costs more than it saves
+_PAIRS_FOR_LANES = 400
+"""Two lanes saved 28% on a section of 600 pairs. On sections of 60 they lost as much, against threaded products."""
 _SETTLE_AFTER = 1.1  # times the candidates seen when the bounds were last tightened
 
 
@@ -53,16 +54,19 @@ def _search(sections: Sequence[Questions], candidates: Candidates, kind: type[_G
     batch: list[tuple[int, Indices, _G]] = []
     words: set[int] = set()
     cells, left = 0, sum(len(section.pairs) for section in sections)
-    for number, section in enumerate(map(_dense, sections)):
-        for members in _split(section, np.arange(len(section.pairs))):
-            grid = kind(section, section.pairs[members], candidates)
-            batch.append((number, members, grid))
-            words.update(grid.words.tolist())
-            cells, left = cells + len(grid.bars), left - len(members)
-            if not left or cells >= _PASS_CELLS or len(words) >= _PASS_WORDS:
-                _sweep([grid for *_, grid in batch], candidates)
-                yield from batch
-                batch, words, cells = [], set(), 0
+    widest = max((len(section.shown.words) for section in sections if section.shown), default=0)
+    # The lanes also cover setting up the grids: after a product on several threads, those keep a core busy waiting.
+    with lanes(kind.in_any_order and widest >= _PAIRS_FOR_LANES) as (count, each):
+        for number, section in enumerate(map(_dense, sections)):
+            for members in _split(section, np.arange(len(section.pairs))):
+                grid = kind(section, section.pairs[members], candidates)
+                batch.append((number, members, grid))
+                words.update(grid.words.tolist())
+                cells, left = cells + len(grid.bars), left - len(members)
+                if not left or cells >= _PASS_CELLS or len(words) >= _PASS_WORDS:
+                    _sweep([grid for *_, grid in batch], candidates, count, each)
+                    yield from batch
+                    batch, words, cells = [], set(), 0
 
 
 def _dense(section: Questions) -> Questions:
@@ -95,17 +99,14 @@ def _split(section: Questions, members: Indices) -> Iterator[Indices]:
         yield from _split(section, half)
 
 
-def _sweep(grids: list[Grid], candidates: Candidates) -> None:
-    """One pass over the candidates. Blocks start small, since a few candidates close the hopeless questions."""
+def _sweep(grids: list[Grid], candidates: Candidates, count: int, each: Callable[..., Iterable[None]]) -> None:
+    """One pass over the candidates, `count` blocks at a time. They start small: a few close the hopeless questions."""
     words = np.unique(np.concatenate([grid.words for grid in grids]))
     probes = candidates.vectors(words)
     rows = max(max(grid.width, len(grid.asked.words)) for grid in grids)
     widest = max(min(_TABLE_CELLS // max(probes.shape), _TERM_CELLS // rows, _WIDEST_BLOCK) // 16 * 16, _FIRST_BLOCK)
     start = settled = 0
-    with (
-        lanes(grids[0].in_any_order and len(candidates) * len(words) >= _CELLS_FOR_LANES) as (count, each),
-        tqdm(total=len(candidates), desc="Searching", unit=" words", disable=None, delay=2, leave=False) as progress,
-    ):
+    with tqdm(total=len(candidates), desc="Searching", unit=" words", disable=None, delay=2, leave=False) as progress:
         spaces = [_Space(len(words), widest, candidates) for _ in range(count)]
         while start < len(candidates) and (grids := [grid for grid in grids if len(grid.open)]):
             if start == settled:
