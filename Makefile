@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: lock run data test check format install clean
+.PHONY: lock run data quality test check format install clean
 
 run: $(READY)
 	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t MorphAnalogyEng MorphAnalogyCentroidEng
@@ -17,6 +17,9 @@ SOURCES = "$(CACHE)" $(if $(filter command,$(origin LANGUAGE)),$(LANGUAGE)) $(if
 data: $(READY)
 	$(BIN)/python -m tasks.bring $(SOURCES)
 	$(BIN)/python -m tasks.build $(SOURCES) $(if $(SHARED),--shared "$(SHARED)")
+
+quality: $(READY)
+	$(BIN)/python -m studies.quality $(SOURCES) $(if $(SHARED),--shared "$(SHARED)")
 
 test: $(READY)
 	$(BIN)/pytest

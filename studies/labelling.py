@@ -18,6 +18,7 @@ from scipy.stats import binomtest
 
 from mteb_morph_analogy import Dataset
 from mteb_morph_analogy.dataset.model import Pair
+from mteb_morph_analogy.drawing.descriptions import relations_in
 from mteb_morph_analogy.languages import language
 from studies import labels
 from studies.labels import FINE, KINDS, PLANTED
@@ -84,7 +85,7 @@ def section_items(dataset: Dataset, rng: random.Random) -> Iterator[Item]:
         yield section.name, written(*some(section.pairs, EXAMPLES, rng))
     known = {section.name for section in dataset.sections}
     for name, two in sides(dataset).items():
-        if name not in known and not all(known.issuperset(side) for side in labels.relations_in(name)):
+        if name not in known and not all(known.issuperset(side) for side in relations_in(name)):
             yield name, " / ".join(written(*some(side, EXAMPLES // 2, rng)) for side in two)
 
 

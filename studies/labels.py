@@ -8,9 +8,8 @@ import pandas as pd
 
 from mteb_morph_analogy import Dataset
 from mteb_morph_analogy.dataset.model import Description
-from mteb_morph_analogy.drawing.contrasts import FROM_CELL_TO_CELL
 from mteb_morph_analogy.drawing.twins import VERSUS
-from studies.questions import TASKS, by_section, questions, words_of
+from studies.questions import TASKS, questions, words_of
 
 LABELS = Path(__file__).parent.parent / "labels"
 KINDS = ("pairs", *TASKS, "sections", "words")
@@ -59,29 +58,11 @@ def card_counts(dataset: Dataset) -> dict[str, int]:
     return counts
 
 
-def relations_in(section: str) -> list[list[str]]:
-    """The two sides of a paradigm or contrast section. A side between two cells has two relations."""
-    return [side.split(FROM_CELL_TO_CELL) for side in section.split(" in ", 1)[-1].split(VERSUS)]
-
-
 def descriptions(dataset: Dataset) -> dict[str, Description]:
-    """By section. A paradigm or contrast section that has none of its own takes those of its relations."""
+    """By the name of a section, or of a relation that a paradigm or contrast section asks about."""
     if (table := kept(dataset, "sections")) is None:
         return {}
-    found = {
+    return {
         row.section: Description(row.gloss, row.features.replace(VERSUS, " | "), row.phenomenon)
         for row in table.itertuples()
     }
-    for task in TASKS:
-        for name in by_section(questions(dataset, task)).keys() - found.keys():
-            found[name] = _joined([[found[relation] for relation in side] for side in relations_in(name)])
-    return dict(sorted(found.items()))
-
-
-def _joined(sides: list[list[Description]]) -> Description:
-    gloss = " versus ".join(" to ".join(own.gloss for own in side) for side in sides)
-    features = " | ".join(
-        side[0].features if len(side) == 1 else " > ".join(own.features.rpartition(" > ")[2] for own in side)
-        for side in sides
-    )
-    return Description(gloss, features, ", ".join(sorted({own.phenomenon for side in sides for own in side})))

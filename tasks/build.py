@@ -18,7 +18,9 @@ from mteb_morph_analogy.dataset import store
 from mteb_morph_analogy.dataset.audit import audit
 from mteb_morph_analogy.dataset.manifest import BUNDLED, CARD
 from mteb_morph_analogy.dataset.model import Dataset
+from mteb_morph_analogy.drawing.descriptions import with_descriptions
 from mteb_morph_analogy.generation import generate, induce
+from mteb_morph_analogy.languages import WORD
 from mteb_morph_analogy.report.baseline import write_baseline
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
@@ -69,7 +71,7 @@ def corpus_vectors(code: str, cache: Path, clones: Path | None = None) -> Vector
     path = cache / code / f"corpus-{bring.digest(corpus)[:8]}-{seed}.npz"
     if not path.exists():
         write_vectors(train_vectors(corpus, code, seed=seed), path)
-    return replace(read_vectors(path), name="corpus")
+    return read_vectors(path)
 
 
 def generated(code: str, cache: Path, clones: Path | None = None) -> Dataset:
@@ -81,7 +83,10 @@ def generated(code: str, cache: Path, clones: Path | None = None) -> Dataset:
         encoders=[CachedEncoder(**recipe["group_encoder"], folder=cache / code)] if vectors is None else [],
         seed=recipe["tuning"]["seed"],
     )
-    return generate(induction, cache / code / "dataset", overwrite=True, **recipe["tuning"])
+    obscene = cache / code / "obscene-words.txt"
+    single_words = sorted(word for word in bring.obscene_words(code, cache, clones) if WORD.fullmatch(word))
+    obscene.write_text("".join(f"{word}\n" for word in single_words), encoding="utf-8")
+    return generate(induction, cache / code / "dataset", overwrite=True, exclude=obscene, **recipe["tuning"])
 
 
 def check_packages(recipe: dict[str, Any]) -> None:
@@ -99,19 +104,21 @@ def credits(recipe: dict[str, Any]) -> list[dict[str, str]]:
 
 
 def described(dataset: Dataset, recipe: dict[str, Any], tables: Sequence[Path]) -> Dataset:
-    """The dataset with all that its card tells. A recipe leaves the contrast task out by giving the reason."""
-    if "no_contrast" in recipe:
-        choices = {kind: questions for kind, questions in dataset.choices.items() if kind != "contrast"}
-        dataset = replace(dataset, choices=choices)
+    """The dataset with all that its card tells. A recipe leaves a task out by giving the reason."""
+    dataset = replace(
+        dataset, choices={kind: own for kind, own in dataset.choices.items() if f"no_{kind}" not in recipe}
+    )
     told: dict[str, Any] = {
-        key: recipe[key] for key in ("task_version", "domains", "date", "no_contrast") if key in recipe
+        key: recipe[key]
+        for key in ("task_version", "domains", "date", "absent", "no_paradigm", "no_contrast")
+        if key in recipe
     }
     info = {**dataset.info, **told, "sources": credits(recipe), "license": "cc-by-sa-4.0"}
     if tables:
         info["audit"] = audit(dataset, tables).to_dict()
     if counts := labels.card_counts(dataset):
         info["labels"] = counts
-    return replace(dataset, info=info, descriptions={**labels.descriptions(dataset), **dataset.descriptions})
+    return with_descriptions(replace(dataset, info=info), labels.descriptions(dataset))
 
 
 def record(task: str, content_hash: str) -> None:

@@ -15,7 +15,7 @@ from mteb_morph_analogy.cli import main
 from mteb_morph_analogy.dataset.model import Pair, Section
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.drawing.bands import band_means, draw_bands
-from mteb_morph_analogy.drawing.contrast import MOST_USES
+from mteb_morph_analogy.drawing.twin_thresholds import MOST_USES
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
 CLASS_OF = {stem: kind for kind, stems in STEMS.items() for stem in stems}

@@ -13,7 +13,7 @@ import mteb_morph_analogy
 from mteb_morph_analogy.cli import COMMANDS
 
 ROOT = Path(mteb_morph_analogy.__file__).parent
-STAGES = ["text", "vectors", "induction", "dataset", "drawing", "interchange", "scoring", "host", "report", "cli"]
+STAGES = ["text", "vectors", "induction", "dataset", "interchange", "drawing", "scoring", "host", "report", "cli"]
 
 
 def imported_names(path):

@@ -46,7 +46,8 @@ class SectionAudit(_Tally):
             "name": self.name,
             **super().to_dict(),
             "purity": self.purity and self.purity.share,
-            "purity_basis": self.purity and {k: v for k, v in asdict(self.purity).items() if k != "share"},
+            "purity_basis": self.purity
+            and {k: v for k, v in asdict(self.purity).items() if k not in ("share", "verdicts")},
             "doubtful": [[pair.source, pair.target] for pair in self.doubtful],
         }
 

@@ -37,6 +37,8 @@ class Purity:
     """The pairs that have any reading in that source."""
     other_kind: int
     """Further pairs, which only other sources read, and as another part of speech or process."""
+    verdicts: Sequence[bool | None]
+    """For each pair, whether it has that reading; None if the tables cannot tell."""
 
 
 class _Reading(NamedTuple):
@@ -63,14 +65,18 @@ def purity(pairs: Sequence[Pair], reference: Reference, proclitics: Sequence[str
     source = max(usable, key=lambda name: telling[name] * (0.5 if name in reference.treebanks else 1))
     own = _in_source(readings, source)
     best = _commonest(_in_source(leading, source), _unmarked(own) if source in reference.treebanks else frozenset())
-    kind = best[0].kind
+    kind = next(iter(best.values())).kind
 
     # A table of verbs would find any section pure, so the pairs that it lacks are told by kind in the other sources.
     alike = sum(any(_agree(r.kind, kind) for r in found) for found in own)
     outside = [_fits(found, kind) for found, mine in zip(readings, own, strict=True) if found and not mine]
     share = len(best) / alike * (alike + sum(outside)) / (covered[source] + len(outside))
-    label = Counter(r.label for r in best).most_common(1)[0][0]
-    return Purity(share, source, label, len(best), covered[source], outside.count(False))
+    label = Counter(r.label for r in best.values()).most_common(1)[0][0]
+    verdicts = [
+        i in best if mine else None if not found or _fits(found, kind) else False
+        for i, (found, mine) in enumerate(zip(readings, own, strict=True))
+    ]
+    return Purity(share, source, label, len(best), covered[source], outside.count(False), verdicts)
 
 
 def _of_leading_kinds(readings: list[list[_Reading]]) -> list[list[_Reading]]:
@@ -88,7 +94,7 @@ def _in_source(readings: list[list[_Reading]], source: str) -> list[list[_Readin
     return [[r for r in found if r.source == source and r.label] for found in readings]
 
 
-def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> list[_Reading]:
+def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> dict[int, _Reading]:
     """For each pair that has the commonest change of features, its reading with that change.
 
     What both words share, such as a noun's gender, is no part of a change. A pair that changes more, as when
@@ -107,7 +113,7 @@ def _commonest(readings: list[list[_Reading]], unmarked: frozenset[str]) -> list
             if gained and other == group and lost <= more_lost and gained <= more_gained
         )
         best = max(best, {i: r for pairs in (*wider, exact) for i, r in pairs.items()}, key=len)
-    return list(best.values())
+    return best
 
 
 def _fits(readings: list[_Reading], kind: str) -> bool:

@@ -36,7 +36,8 @@ def draw_bands(
             used, listed = np.unique(questions, return_inverse=True)
             typicality = None if section.typicality is None else [section.typicality[i] for i in used]
             name = f"band{band + 1}/{section.name}"
-            drawn[band].append(Section(name, [section.pairs[i] for i in used], section.rule, listed, typicality))
+            rules = None if section.rules is None else [section.rules[i] for i in used]
+            drawn[band].append(Section(name, [section.pairs[i] for i in used], section.rule, listed, typicality, rules))
     return [section for band in drawn for section in band]
 
 

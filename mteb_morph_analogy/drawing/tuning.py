@@ -23,13 +23,14 @@ class Tuning:
     """The options of `generate`, which are also those of the command and of a recipe."""
 
     rules: Sequence[str] = ()
-    """One section for each: `suf::ly`, a sense as `suf::er#fast`, with its own size as `suf::ly=700`."""
+    """One section for each: `suf::ly`, a sense `suf::er#fast`, a relation `walk:walked`, with a size `suf::ly=700`."""
     kinds: Sequence[str] = KINDS
     sections: int | None = None
     """How many to choose when no rules are named. By default, up to 24."""
     size: Size | None = None
     """Pairs in each section. By default up to 60, or all for bands."""
     min_frequency: float | None = None
+    """Both words of a pair are at least this common: by count, or where there are only ranks, by this rank."""
     max_frequency: float | None = None
     frequencies: StrPath | None = None
     """A frequency list to use instead of the induction's counts or ranks."""
@@ -42,7 +43,9 @@ class Tuning:
     typicality: Literal["near", "far"] | None = None
     candidates: int | None = None
     contrasts: bool = False
-    """Draw contrasts even without a corpus among the witnesses, though one sense is then often split in two."""
+    """Draw contrasts even without a corpus, though one morpheme can then pass for two."""
+    exclude: StrPath | None = None
+    """A file of words and pairs to keep out of pairs and questions. A word takes the forms made from it along."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -81,7 +84,7 @@ class Tuning:
         """The choices that differ from the defaults, without local paths."""
         default = Tuning()
         chosen = {name: value for name, value in vars(self).items() if value != getattr(default, name)}
-        return chosen | {name: Path(chosen[name]).name for name in ("frequencies", "tags") if name in chosen}
+        return chosen | {name: Path(chosen[name]).name for name in ("frequencies", "tags", "exclude") if name in chosen}
 
 
 def parse_size(size: object) -> Size:

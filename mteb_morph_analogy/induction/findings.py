@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +13,22 @@ from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import Language
 
 SENSE_MARK = "#"
+Method = Literal["paradigms", "thesis", "curated", "witnesses"]
+"""The last is only found in inductions of format 1, in which an encoder could veto a pair."""
 
 
 class Verdict(IntEnum):
-    """Why a pair that follows a rule's spelling was kept or dropped."""
+    """Why a pair that follows a rule's spelling was kept or dropped. The numbers are stored."""
 
     VALID = 0
     UNFIT = 1
-    """A word is a name, a function word, a fragment or foreign, or the stem is too short."""
+    """A word is a name, a function word, foreign or outdated, or the stem is too short."""
     UNRELATED = 2
-    """The words are no closer than shuffled pairs of the rule."""
+    """The words are no closer than shuffled pairs of the rule, or their stem lacks the usual other forms."""
     VETOED = 3
-    """A witness finds the words much less close than the sense's other pairs."""
-    ASTRAY = 4
-    """The offset points along none of the rule's senses."""
+    """An encoder finds the pairs of its group, on average, less close than those of other groups."""
+    ATYPICAL = 4
+    """The pair does not behave like the others of any sense."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,63 +42,48 @@ class Finding:
     verdicts: NDArray[np.int8]
     senses: NDArray[np.int16]
     """The number of the pair's sense, 0 for the largest, or -1."""
-    closeness: Floats
-    """A column for each witness: the cosine of the two words, once the rule's mean offset is taken out."""
     typicality: Floats
-    """The cosine of the pair's offset with the mean offset of its sense."""
-    bearings: Floats
-    """The pair's offset as a short unit vector for each witness: (pairs, witnesses, axes)."""
+    """The cosine of the pair with the mean of its sense."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sense:
-    """The valid pairs of a rule that share one meaning."""
+class Relation:
+    """Pairs with one change of meaning. Either all spellings of it, or only one, which is then a sense of that rule."""
 
     name: str
-    finding: Finding = field(repr=False)
-    members: Indices = field(repr=False)
-    """Positions in the finding's arrays."""
+    pairs: Indices = field(repr=False)
+    """The most frequent first."""
+    rules: Sequence[Rule] = field(repr=False)
+    typicality: Floats = field(repr=False)
 
-    @property
-    def rule(self) -> Rule:
-        return self.finding.rule
-
-    @property
-    def pairs(self) -> Indices:
-        return self.finding.pairs[self.members]
-
-    @cached_property
-    def mean_bearing(self) -> Floats:
-        return self.finding.bearings[self.members].mean(axis=0)
-
-    @property
-    def agreement(self) -> float:
-        """From 0 to 1: how well the pairs' offsets agree."""
-        return float(np.linalg.norm(self.mean_bearing, axis=1).mean())
-
-    @cached_property
-    def trust(self) -> float:
-        """From 0 to 1. Where many pairs were thrown out, more bad ones are likely to have stayed in."""
-        verdicts = self.finding.verdicts
-        own = verdicts[self.finding.senses == self.finding.senses[self.members[0]]]
-        kin = np.mean(verdicts[verdicts != Verdict.UNFIT] != Verdict.UNRELATED)
-        return float(np.mean(own == Verdict.VALID) * kin**0.25)
+    def take(self, positions: Indices) -> "Relation":
+        return Relation(
+            self.name, self.pairs[positions], [self.rules[i] for i in positions], self.typicality[positions]
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Induction:
-    """A language's morphology, as found in some vectors. Any number of datasets can be drawn from it."""
+    """A language's morphology. Any number of datasets can be drawn from it."""
 
     language: Language
-    method: str
+    method: Method
     words: Sequence[str] = field(repr=False)
     """Most frequent first."""
     frequencies: NDArray[np.float64] = field(repr=False)
+    unit: str
+    """What `frequencies` holds: "count", "per billion", or "rank", from 1 for the commonest word."""
     findings: Sequence[Finding] = field(repr=False)
+    relations: Sequence[Relation] = field(repr=False)
+    """Each leads from a paradigm's base form. They come in the order in which to choose sections."""
+    vectors: Floats = field(repr=False)
+    """For the words of the relations, to compare groups of pairs by their mean offsets. Zero for other words."""
+    from_corpus: bool
+    """Whether vectors that were trained on a corpus judged the pairs."""
     info: dict[str, Any]
-    """How it was made: `frequency` (the unit), `witnesses` and `induction_seed`."""
+    """What a dataset's card and manifest tell of its making. Nothing is steered by it."""
 
-    def senses(self, finding: Finding | None = None) -> list[Sense]:
+    def senses(self, finding: Finding | None = None) -> list[Relation]:
         """One rule's senses, the largest first, or those of all rules.
 
         Where a rule has several, each is named after a frequent, typical word of it: suf::er#high.
@@ -108,7 +94,8 @@ class Induction:
         groups = [np.flatnonzero(valid == number) for number in np.unique(valid[valid >= 0])]
         found = []
         for members in groups:
-            typicality = finding.typicality[members]
-            word = self.words[finding.pairs[members[np.argmax(typicality >= np.median(typicality))], 0]]
-            found.append(Sense(f"{finding.rule}{SENSE_MARK + word if len(groups) > 1 else ''}", finding, members))
+            pairs, typicality = finding.pairs[members], finding.typicality[members]
+            word = self.words[pairs[np.argmax(typicality >= np.median(typicality)), 0]]
+            name = f"{finding.rule}{SENSE_MARK}{word}" if len(groups) > 1 else str(finding.rule)
+            found.append(Relation(name, pairs, [finding.rule] * len(pairs), typicality))
         return found

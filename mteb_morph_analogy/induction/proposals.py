@@ -10,10 +10,9 @@ from scipy import sparse
 
 from mteb_morph_analogy.arrays import Indices
 from mteb_morph_analogy.induction.rules import ROOT, Rule
+from mteb_morph_analogy.induction.thresholds import MIN_PAIRS, MIN_STEM
 
-MIN_PAIRS = 10
-MIN_STEM = 3
-"""Shorter stems match by accident. Their pairs follow a rule, but do not count towards proposing it."""
+# Limits on work, not thresholds: beyond them lie only longer chains of the same affixes.
 _LONGEST_AFFIX = 6
 _LONGEST_TEMPLATE = 7
 _COMMONEST_AFFIXES = 2_000

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mteb_morph_analogy.arrays import Floats, Indices, unit
-from mteb_morph_analogy.induction.findings import Finding, Verdict
-from mteb_morph_analogy.induction.proposals import MIN_PAIRS, Proposal
+from mteb_morph_analogy.induction.findings import Finding, Induction, Relation, Verdict
+from mteb_morph_analogy.induction.proposals import Proposal
+from mteb_morph_analogy.induction.thresholds import MIN_PAIRS
 
 HIT_COSINE = 0.5
 _MOST_PAIRS = 15_000
@@ -25,9 +26,9 @@ def hits(vectors: Floats, pairs: Indices) -> NDArray[np.bool_]:
     return table
 
 
-def disambiguate(candidate: Proposal, vectors: Floats) -> Finding:
+def disambiguate(proposal: Proposal, vectors: Floats) -> Finding:
     """Take out the pairs that one pair's offset hits most of, and repeat until too few would be taken."""
-    pairs = candidate.pairs
+    pairs = proposal.pairs
     table = hits(vectors, pairs[:_MOST_PAIRS])
     senses = np.full(len(pairs), -1, np.int16)
     typicality = np.zeros(len(pairs), np.float32)
@@ -39,13 +40,11 @@ def disambiguate(candidate: Proposal, vectors: Floats) -> Finding:
         remaining[members] = 0
         offsets = vectors[pairs[members, 1]] - vectors[pairs[members, 0]]
         typicality[members] = unit(offsets) @ unit(offsets.mean(axis=0))
-    return Finding(
-        candidate.rule,
-        float(table.mean()),
-        pairs,
-        np.where(senses < 0, Verdict.ASTRAY, Verdict.VALID).astype(np.int8),
-        senses,
-        np.empty((len(pairs), 0), np.float32),
-        typicality,
-        np.empty((len(pairs), 0, 0), np.float32),
-    )
+    verdicts = np.where(senses < 0, Verdict.ATYPICAL, Verdict.VALID).astype(np.int8)
+    return Finding(proposal.rule, float(table.mean()), pairs, verdicts, senses, typicality)
+
+
+def by_hit_rate(induction: Induction) -> list[Relation]:
+    """The thesis's order: rules by hit rate, and of each its largest subset."""
+    findings = sorted(induction.findings, key=lambda finding: (-finding.hit_rate, -np.sum(finding.senses == 0)))
+    return [senses[0] for finding in findings if (senses := induction.senses(finding))]

@@ -114,7 +114,7 @@ def _foreign(passages: Passages, listed: _WordList, language: Language, origin: 
     if _HARMLESS_FOREIGN <= passages.share(foreign) <= _MOSTLY_FOREIGN:
         counts = passages.only(foreign).counts
         suspects, rest = common.shares(counts), common.shares(stream.counts - counts)
-        if _fits(rest, listed.shares) and not _fits(suspects, listed.shares):  # not just another genre
+        if _fits(rest, listed.shares) and _is_another_language(suspects, listed):
             return foreign
     if not _fits(whole, listed.shares):
         check_script([stream.types[number] for number in types], language, origin)
@@ -141,6 +141,14 @@ def _suspects(passages: Passages, common: _Common, listed: _WordList) -> Mask:
         rates = sides / np.maximum(sides.sum(axis=1, keepdims=True), 1) + _UNSEEN
         suspects = passages.totals(np.log(rates[0] / rates[1]).astype(np.float32)) > 0
     return suspects
+
+
+def _is_another_language(found: Mapping[str, float], listed: _WordList) -> bool:
+    """Not just another genre. Turkish statutes lack half of the commonest words too, but have no other language's."""
+    own = _presence(found, listed.shares)
+    if own < 0.25 or not listed.name.startswith(f"{WORDFREQ} "):
+        return own < 0.5
+    return own < 0.5 and any(_fits(found, other) for other in commonest_by_language(2 * _COMMONEST).values())
 
 
 def _fits(found: Mapping[str, float], listed: Mapping[str, float]) -> bool:

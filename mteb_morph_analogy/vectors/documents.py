@@ -68,7 +68,7 @@ class _Prose(HTMLParser):
         if data.startswith("CDATA["):
             self.handle_data(data.removeprefix("CDATA["))
 
-    def parse_marked_section(self, i: int, report: int = 1) -> int:
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
         try:
             return super().parse_marked_section(i, report)
         except AssertionError:  # how older Pythons reject a stray "<!["

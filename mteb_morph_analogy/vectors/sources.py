@@ -1,70 +1,88 @@
-"""Gathering witnesses from a corpus, vector files and encoders, all over the same words."""
+"""Gathering the words to induce from, and each source's vectors for them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mteb_morph_analogy import limits
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.languages import Language, check_script
 from mteb_morph_analogy.text.files import StrPath
 from mteb_morph_analogy.vectors.formats import read_vectors
-from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words
-from mteb_morph_analogy.vectors.model import DEFAULT_WORDS, Vectors, WordEncoder
+from mteb_morph_analogy.vectors.frequent import WORDFREQ, frequent_words, listed_frequencies, listed_key
+from mteb_morph_analogy.vectors.model import Vectors
 from mteb_morph_analogy.vectors.order import is_alphabetical
 from mteb_morph_analogy.vectors.vocabulary import aligned, plain_words
 from mteb_morph_analogy.vectors.wordlists import read_word_list
 
 DEFAULT_FILE_WORDS = 100_000
+_COMMON_WORDS = 2_000
 
 
 def gather(
-    language: Language,
-    vectors: Sequence[StrPath | Vectors],
-    encoders: Sequence[WordEncoder],
-    words: StrPath | None,
-    size: int | None,
-) -> list[Vectors]:
-    """The words are those of the list, else of the first vectors, else of wordfreq."""
-    if size is not None:
-        limits.check_range("the number of words", size, 1, limits.MAX_WORDS)
-    limit = size or (DEFAULT_WORDS if encoders else DEFAULT_FILE_WORDS)
+    language: Language, vectors: Sequence[StrPath | Vectors], words: StrPath | None, limit: int
+) -> tuple[Vectors, list[Vectors]]:
+    """The commonest plain words of the list, else of the first vectors, else of wordfreq; and all vectors for them."""
     if words is None and vectors:
-        listed = _first_words(vectors[0], language, limit)
-        witnesses, vectors = [listed], vectors[1:]
+        first = vectors[0] if isinstance(vectors[0], Vectors) else read_vectors(vectors[0], limit)
+        listed = _plain(_ranked(first), language, limit)
+        vectors = [listed, *vectors[1:]]
     else:
-        found = frequent_words(language, limit) if words is None else read_word_list(words)
-        if words is not None and len(found.words) > limit and not found.ranked:
-            raise InputError(
-                f"is in alphabetical order, so its first {limit:,} of {len(found.words):,} words are not the "
-                "commonest; give a list with counts, one ranked by frequency, or a shorter one",
-                words,
-            )
-        name = WORDFREQ if words is None else Path(words).name
-        no_rows = np.empty((len(found.words), 0), np.float32)
-        listed = _plain(Vectors(found.words, no_rows, name, found.counts, name), language, limit)
-        witnesses = []
+        listed = _plain(_word_list(language, words, limit), language, limit)
+    found = []
     for source in vectors:
-        witnesses.append(
-            aligned(source if isinstance(source, Vectors) else read_vectors(source), listed.words, language)
-        )
-    for encoder in encoders:
-        witnesses.append(Vectors(listed.words, encoder.encode_words(listed.words), encoder.name))
-    return [replace(witness, counts=listed.counts, word_source=listed.word_source) for witness in witnesses]
+        own = source if isinstance(source, Vectors) else read_vectors(source)
+        found.append(replace(aligned(own, listed.words, language), word_source=own.word_source))
+    return listed, found
 
 
-def _first_words(source: StrPath | Vectors, language: Language, limit: int) -> Vectors:
-    vectors = source if isinstance(source, Vectors) else read_vectors(source, limit)
-    if is_alphabetical(vectors.words):
-        if vectors.counts is None:
+def large_list(language: Language, words: Sequence[str], path: StrPath | None) -> Mapping[str, float] | None:
+    """Each form's share of running text in a frequency list: the given one, else wordfreq's if it knows these words."""
+    if path is None:
+        listed = listed_frequencies(language) or {}
+    else:
+        found = read_word_list(path)
+        if not found.ranked:
+            raise InputError("is in alphabetical order and has no counts; give a frequency list", path)
+        counts = 1 / np.arange(1, len(found.words) + 1) if found.counts is None else found.counts
+        listed = dict[str, float]()
+        for word, share in zip(found.words, (counts / counts.sum()).tolist(), strict=True):
+            if share:
+                key = listed_key(word, language)
+                listed[key] = listed.get(key, 0) + share
+    common = words[:_COMMON_WORDS]
+    if listed and 2 * sum(listed_key(word, language) in listed for word in common) > len(common):
+        return listed
+    if path is not None:
+        raise InputError(f"lacks most of the commonest words; give a frequency list of {language.name}", path)
+    return None
+
+
+def _word_list(language: Language, path: StrPath | None, limit: int) -> Vectors:
+    """The words as vectors without dimensions. An alphabetical list is ranked by wordfreq."""
+    found = frequent_words(language, limit) if path is None else read_word_list(path)
+    words, counts, name = found.words, found.counts, WORDFREQ if path is None else Path(path).name
+    if not found.ranked:
+        if not (listed := large_list(language, words[:: len(words) // _COMMON_WORDS + 1], None)):
             raise InputError(
-                f"the words of {vectors.name} are in alphabetical order, which does not tell the common ones from the "
-                "rare; give the vectors in order of frequency, or add a ranked list with --words FILE"
+                "is in alphabetical order, which does not tell the common words from the rare; "
+                "give a list with counts, or one ranked by frequency",
+                path,
             )
-        vectors = vectors.take(np.argsort(-vectors.counts, kind="stable"))
-    return _plain(vectors, language, limit)
+        words, counts = sorted(words, key=lambda word: -listed.get(listed_key(word, language), 0)), None
+    return Vectors(words, np.empty((len(words), 0), np.float32), name, counts, name)
+
+
+def _ranked(vectors: Vectors) -> Vectors:
+    if not is_alphabetical(vectors.words):
+        return vectors
+    if vectors.counts is None:
+        raise InputError(
+            f"the words of {vectors.name} are in alphabetical order, which does not tell the common ones from the "
+            "rare; give the vectors in order of frequency, or add a ranked list with --words FILE"
+        )
+    return vectors.take(np.argsort(-vectors.counts, kind="stable"))
 
 
 def _plain(vectors: Vectors, language: Language, limit: int) -> Vectors:

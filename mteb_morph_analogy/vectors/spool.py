@@ -111,7 +111,7 @@ def _chunks(texts: Iterator[str], size: int) -> tuple[str, Numbers] | None:
     data = b" ".join(pieces)
     whole = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data))
     chunks = pc.ascii_split_whitespace(whole).values.dictionary_encode()
-    return "\n".join([*chunks.dictionary.to_pylist(), ""]), np.from_dlpack(chunks.indices)
+    return "\n".join([*chunks.dictionary.to_pylist(), ""]), np.asarray(np.from_dlpack(chunks.indices), np.int32)
 
 
 def _tokens(chunks: str, order: Numbers, numbers: dict[str, int]) -> Numbers:

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 
-from mteb_morph_analogy.arrays import Floats, Indices
+from mteb_morph_analogy.arrays import Floats, Indices, Mask
+from mteb_morph_analogy.induction import thresholds
 from mteb_morph_analogy.languages import Language
 
-Mask = NDArray[np.bool_]
 _MOST_EXAMPLES = 30_000
-_SHARE_OF_NAMES = 0.3
 
 
-def names(words: Sequence[str], language: Language, witnesses: Sequence[Floats]) -> Mask:
+def by_capitals(words: Sequence[str], language: Language, witnesses: Sequence[Floats]) -> Mask:
     """The words that their capitals give away as names or acronyms."""
     capital = np.array([word[0].isupper() for word in words])
     if not 0 < capital.mean() < 0.9:
         return np.zeros(len(words), bool)
     if not language.capital_nouns:
         return capital
+    if not witnesses:
+        return capital & ~_compounding(words, np.flatnonzero(capital))
     # Where all nouns have a capital, those in compounds are mostly common nouns. That first guess is
     # refined by resemblance until it settles on the line that the vectors draw between nouns and names.
     rows = np.flatnonzero(capital)
@@ -28,7 +28,7 @@ def names(words: Sequence[str], language: Language, witnesses: Sequence[Floats])
     common = _compounding(words, rows)
     for _ in range(8):
         estimate = resemblance(common)
-        common = estimate > np.quantile(estimate[rows], _SHARE_OF_NAMES)
+        common = estimate > np.quantile(estimate[rows], thresholds.SHARE_OF_NAMES)
     return (capital & ~common) | np.array([word.isupper() for word in words])
 
 
@@ -38,7 +38,10 @@ def outsiders(related: Mask, witnesses: Sequence[Floats]) -> Mask:
     Such words hardly take part in a language's morphology, and they lie together in any vectors. So
     the rare one that has a relative (steve:steven) is known by its resembling those that have none.
     """
-    return _resemblance(witnesses, np.arange(len(related)))(related) < related[:_MOST_EXAMPLES].mean() * 0.6
+    return (
+        _resemblance(witnesses, np.arange(len(related)))(related)
+        < related[:_MOST_EXAMPLES].mean() * thresholds.OUTSIDER
+    )
 
 
 def _compounding(words: Sequence[str], rows: Indices) -> Mask:
