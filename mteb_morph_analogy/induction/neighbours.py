@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mteb_morph_analogy.arrays import Indices, Mask
 from mteb_morph_analogy.induction import thresholds
@@ -12,6 +13,8 @@ from mteb_morph_analogy.induction.lexicon import Lexicon
 from mteb_morph_analogy.induction.proposals import Proposal
 from mteb_morph_analogy.induction.rules import AFFIX_KINDS
 from mteb_morph_analogy.induction.spelling import rule_between
+
+Letters = NDArray[np.int32]
 
 _MOST_WORDS = 30_000
 """The search is quadratic, and rarer words are regular anyway."""
@@ -58,12 +61,12 @@ def propose_alternations(
     return [Proposal(rule, np.array(by_rule[rule])) for rule in recurring]
 
 
-def _letters(lexicon: Lexicon) -> Indices:
+def _letters(lexicon: Lexicon) -> Letters:
     """Each word's first letters as numbers, padded with 0."""
     return np.array(lexicon.forms, f"U{_LETTERS}").view(np.int32).reshape(-1, _LETTERS)
 
 
-def _only_endings_differ(first: Indices, second: Indices) -> Mask:
+def _only_endings_differ(first: Letters, second: Letters) -> Mask:
     """Two words that share a stem and little after it. This spares most pairs the slow `rule_between`."""
     stem = np.argmin(first == second, axis=1)
     next_but_one = np.arange(len(stem)), np.minimum(stem + 1, _LETTERS - 1)
@@ -71,7 +74,7 @@ def _only_endings_differ(first: Indices, second: Indices) -> Mask:
     return (stem >= thresholds.MIN_STEM) & ~alternates & (_common_letters(first, second) - stem < thresholds.MIN_STEM)
 
 
-def _spelt_alike(first: Indices, second: Indices) -> Mask:
+def _spelt_alike(first: Letters, second: Letters) -> Mask:
     """One word's first letter is near the other's start, and half of the shorter word's letters recur in order."""
     alike = (first[:, :1] == second[:, : _PREFIX + 1]).any(axis=1) | (second[:, :1] == first[:, : _PREFIX + 1]).any(1)
     first, second = first[alike], second[alike]
@@ -81,7 +84,7 @@ def _spelt_alike(first: Indices, second: Indices) -> Mask:
     return alike
 
 
-def _common_letters(first: Indices, second: Indices) -> Indices:
+def _common_letters(first: Letters, second: Letters) -> Indices:
     """The length of the longest common subsequence of each two rows, by Hyyrö's bit-parallel method. 0 is padding."""
     state = np.full(len(first), 0xFFFF, np.uint16)
     for letter in second.T:
