@@ -22,6 +22,11 @@ class Spaces(NamedTuple):
     near: float
     """The cosine in meaning from which two words are neighbours. In few dimensions, chance alone gives high ones."""
 
+    def closeness(self, pairs: Indices) -> Floats:
+        """Each pair's cosine in meaning."""
+        blocks = np.array_split(pairs, len(pairs) // 10_000 + 1)
+        return np.concatenate([np.einsum("ij,ij->i", *self.meaning[block.T]) for block in blocks])
+
 
 def split_vectors(vectors: Floats, supports: Sequence[Indices]) -> Spaces:
     """Linear discriminant analysis, whose classes are the sources and the targets of each rule."""

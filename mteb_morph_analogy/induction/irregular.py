@@ -59,7 +59,7 @@ def _fitting(relations: Sequence[Link], links: Sequence[Link], pairs: Indices, s
     nearest, fit = fits.argmax(axis=1), fits.max(axis=1)
     all_sides_alike = np.einsum("psa,psa->ps", described, unit(centres[nearest])).min(axis=1) >= thresholds.ALIKE
     unrivalled = fit >= likeness(described, rivals).max(axis=1) - thresholds.NEGLIGIBLE
-    order = np.argsort(-fit - np.einsum("ij,ij->i", *spaces.meaning[pairs.T]), kind="stable")
+    order = np.argsort(-fit - spaces.closeness(pairs), kind="stable")
     order = order[(all_sides_alike & unrivalled)[order]]
     return [pairs[order[owners[nearest[order]] == number]] for number in range(len(relations))]
 
@@ -88,10 +88,11 @@ def _gaps(link: Link, fitting: Indices, spaces: Spaces, lexicon: Lexicon) -> lis
         old, new = lexicon.forms[source], lexicon.forms[target]
         if source in taken or target in taken or not (old[0] == new[0] or changes_start):
             continue
-        edits = _edits(old, new, link.rules)
+        recurs = rule_between(old, new, lexicon.language) in link.rules
+        edits = 0 if recurs else _edits(old, new, link.rules)
         plausible = edits <= thresholds.FREE_EDITS or source < thresholds.COMMON_WORDS
-        close = spaces.meaning[source] @ spaces.meaning[target] >= spaces.near + thresholds.CLOSER_PER_EDIT * edits
-        if plausible and close and not _has_regular_partner(source, target, link.rules, lexicon):
+        close = spaces.meaning[source] @ spaces.meaning[target] >= spaces.near / 2 + thresholds.CLOSER_PER_EDIT * edits
+        if plausible and close and (recurs or not _has_regular_partner(source, target, link.rules, lexicon)):
             found.append((source, target))
             taken |= {source, target}
     return found
@@ -108,7 +109,7 @@ def _edits(source: str, target: str, rules: Sequence[Rule]) -> int:
                 regular.append((len(rule.old), len(rule.new)))
             elif rule == rules[0]:  # singen:sang drops the ending that sagen:sagte drops, and adds none
                 regular.append((len(rule.old), 0))
-    return min(max(lost - old, 0) + max(gained - new, 0) for old, new in regular)
+    return min(max(lost - old, gained - new, 0) + (lost > old and gained > new) for old, new in regular)
 
 
 def _has_regular_partner(source: int, target: int, rules: Sequence[Rule], lexicon: Lexicon) -> bool:
@@ -116,7 +117,7 @@ def _has_regular_partner(source: int, target: int, rules: Sequence[Rule], lexico
     ratio = np.exp(lexicon.log_frequencies[target] - lexicon.log_frequencies[source])
     old, new = lexicon.forms[source], lexicon.forms[target]
     return any(
-        lexicon.share(source, rule) > ratio or lexicon.share(target, rule.inverse()) > thresholds.NEGLIGIBLE
+        lexicon.share(source, rule) > ratio or (len(new) > 4 and lexicon.share(target, rule.inverse()) > thresholds.NEGLIGIBLE * 5)
         for rule in rules
         if old.removesuffix(rule.old) + rule.new != new and rule.new + old.removeprefix(rule.old) != new
     )

@@ -75,7 +75,8 @@ def without_strays(link: Link, lexicon: Lexicon) -> Link:
     for rule in link.rules[1:]:
         part = link.spelt([rule])
         as_common = abs(np.median(lexicon.log_ratios(part.pairs)) - usual) <= thresholds.RATIO
-        if as_common and not any(_also_takes(part, larger, lexicon) for larger in kept):
+        # Beside an irregular form, the regular spelling is often another cell's: gemacht, but er macht.
+        if as_common and not (rule.kind == "suf" and any(_also_takes(part, larger, lexicon) for larger in kept)):
             kept.append(rule)
     return link.spelt(kept)
 

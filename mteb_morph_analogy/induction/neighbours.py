@@ -18,6 +18,8 @@ Letters = NDArray[np.int32]
 
 _MOST_WORDS = 30_000
 """The search is quadratic, and rarer words are regular anyway."""
+_COMMON_WORDS = 6_000
+"""Most irregular forms are among these. Common words have many uses, so two forms need be only half as close."""
 _BLOCK = 1_000
 _LETTERS = 16
 _PREFIX = 3
@@ -35,7 +37,10 @@ def alike_neighbours(lexicon: Lexicon, spaces: Spaces, fit: Mask) -> Indices:
     vectors, found = spaces.meaning[rows], []
     for start in range(0, len(rows), _BLOCK):
         cosines = vectors[start : start + _BLOCK] @ vectors[start:].T
-        first, second = np.divmod(np.flatnonzero(cosines > spaces.near), cosines.shape[1])
+        close = cosines > spaces.near
+        common = max(_COMMON_WORDS - start, 0)
+        close[:common, :common] = cosines[:common, :common] > spaces.near / 2
+        first, second = np.divmod(np.flatnonzero(close), cosines.shape[1])
         pairs = np.column_stack([first, second])[first < second] + start
         found.append(pairs[_spelt_alike(letters[pairs[:, 0]], letters[pairs[:, 1]])])
     pairs = rows[np.concatenate(found)]
@@ -43,10 +48,11 @@ def alike_neighbours(lexicon: Lexicon, spaces: Spaces, fit: Mask) -> Indices:
 
 
 def propose_alternations(
-    neighbours: Indices, supports: Sequence[Indices], proposals: Sequence[Proposal], lexicon: Lexicon
+    neighbours: Indices, spaces: Spaces, supports: Sequence[Indices], proposals: Sequence[Proposal], lexicon: Lexicon
 ) -> list[Proposal]:
     """The stem alternations, circumfixes and templates that recur among the neighbours that no rule joins yet."""
     joined = set(map(tuple, np.sort(np.concatenate(supports)).tolist()))
+    neighbours = neighbours[spaces.closeness(neighbours) > spaces.near]
     if not lexicon.language.templates:
         neighbours = neighbours[~_only_endings_differ(*_letters(lexicon)[neighbours.T])]
     by_rule = defaultdict(list)

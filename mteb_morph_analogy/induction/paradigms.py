@@ -65,7 +65,7 @@ def from_vectors(
 
     spaces = split_vectors(vectors, supports)
     neighbours = alike_neighbours(lexicon, spaces, fit)
-    alternations = propose_alternations(neighbours, supports, proposals, lexicon)
+    alternations = propose_alternations(neighbours, spaces, supports, proposals, lexicon)
     judged += [evidence.sift_words(proposal, lexicon, fit, thresholds.MIN_STEM) for proposal in alternations]
     clusters = []
     for own in _progress(judged, "Finding senses"):

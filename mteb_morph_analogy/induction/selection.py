@@ -43,13 +43,15 @@ def _is_affixation(link: Link, lexicon: Lexicon) -> bool:
         sample = link.commonest(2 * thresholds.SAMPLE)[:, 0].tolist()
         if 2 * len({lexicon.forms[row][: len(old) + thresholds.MIN_STEM] for row in sample}) < len(sample):
             return False
-    if link.is_clear:
+    if link.is_clear and len(link) >= thresholds.LARGE:
+        return True
+    if link.is_clear and (kind not in ("pre", "circ") or lexicon.language.templates):
         return not rule.respells()
     if old or kind not in AFFIX_KINDS:
         return False
     if kind == "suf":
         return len(new) > 1
-    is_word = new in lexicon.rows and (len(new) > thresholds.MIN_STEM or lexicon.rows[new] < thresholds.COMMON_WORDS)
+    is_word = new in lexicon.rows and (len(new) > thresholds.MIN_STEM or lexicon.rows[new] < thresholds.COMMON_WORDS / 10)
     return new in lexicon.language.proclitics or not is_word
 
 
@@ -100,7 +102,7 @@ def _repeats(link: Link, larger: Link) -> bool:
     if link.rules[0] == larger.rules[0] and link.rules[0][:2] == ("pre", ""):
         return True
     _, targets, offsets = (link.directions * larger.directions).sum(axis=1)
-    if (targets + offsets) / 2 < thresholds.ALIKE or link.shares_sources(larger):
+    if (targets + offsets) / 2 < thresholds.ALIKE or link.start @ larger.start >= thresholds.SAME_GRAMMAR:
         return False
     return len(link.spelt(larger.rules)) > thresholds.GOOD_MANY * len(link)
 

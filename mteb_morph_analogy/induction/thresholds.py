@@ -121,20 +121,23 @@ SAME_CLASS = 0.1
 PRODUCTIVE = 0.3
 """An inflection has this share of the pairs of the largest relation from its base. English -ion has 0.2."""
 
+LARGE = 100
+"""Pairs. A smaller link that changes the start of words is often two verbs in many forms (Italian avesse:potesse)."""
+
 MINOR_BASE = 0.08
 """A form is no base if it is the source of fewer pairs than this, relative to the largest relation. Spanish
 subjunctives have about 0.05, and English adjectives over 0.2."""
 
-IRREGULAR = 0.65
+IRREGULAR = 0.6
 """An irregular pair's least likeness to a group of its relation."""
 
-CLOSER_PER_EDIT = 0.06
+CLOSER_PER_EDIT = 0.05
 """For each letter in which a form is irregular, it must be this much closer in meaning: think:thought has 0.6."""
 
 FREE_EDITS = 3
 """Only the commonest words are more irregular than in this many letters. For the others such a form is a synonym's."""
 
-COMMON_WORDS = 1_500
+COMMON_WORDS = 3_000
 """Those commonest words."""
 
 TURN = 0.85
