@@ -25,16 +25,15 @@ TUNED = ("eng", "deu", "spa", "ces", "fin")
 HELD_OUT = ("fra", "pol", "por", "swe")
 ACCIDENTS = {
     "eng": "corn:corner new:news ear:early hard:hardly numb:number moth:mother broth:brother show:shower off:offer "
-    "flow:flower should:shoulder mast:master bet:better man:manner for:forest dig:digest again:against us:using "
-    "car:cared par:parted st:sting bus:busy arm:army sing:singed pro:probed rest:restless pulse:impulse lie:relie "
-    "port:report member:remember peat:repeat cord:record main:remain den:dened tend:tender fin:finest suit:suited "
-    "steve:steven david:davids john:johns walk:talk good:goods mean:means",
-    "deu": "die:dies Art:Arten Hand:Handel Mut:Mutter Wein:weinen Tor:Torte Stein:Steiner Ran:Rande Sie:Sieg "
-    "Paul:Paula Hans:Hansen Peter:Peters Karl:Karls Christ:Christine Bein:Beine Berg:bergen Reis:Reise Mal:malen",
+    "flow:flower should:shoulder mast:master bet:better man:manner for:forest dig:digest again:against car:cared "
+    "bus:busy arm:army sing:singed pulse:impulse port:report member:remember cord:record main:remain tend:tender "
+    "fin:finest steve:steven david:davids john:johns walk:talk good:goods last:least these:both any:anything",
+    "deu": "die:dies Hand:Handel Mut:Mutter Wein:weinen Tor:Torte Stein:Steiner Paul:Paula Hans:Hansen Peter:Peters "
+    "Christ:Christine Berg:bergen Reis:Reise Mal:malen Wirkung:Auswirkungen sehen:sehr Kind:Kinn Gut:Güte",
     "spa": "caso:casa puerto:puerta libro:libra pelo:pela barro:barra pato:pata suelo:suela modo:moda ramo:rama "
-    "julio:julia mario:maria col:colon pare:pared mar:marido sal:salido cien:ciencia par:pares",
-    "ces": "rad:rada hra:hrad pan:pane byt:bytem let:letem čas:časem sto:stou les:lesk mor:more stát:stál",
-    "fin": "tuli:tulin kuu:kuun sana:sanat vain:vaina koko:kokoa kun:kunta sit:sitten var:varten",
+    "mario:maria col:colon pare:pared mar:marido sal:salido cien:ciencia llanto:labios marido:madrina cargo:carga",
+    "ces": "rad:rada hra:hrad les:lesk mor:moře pas:pásy rok:roka stan:stane stolek:stoly domek:domem přeplatek:plátcem",
+    "fin": "kun:kunta sit:sitten var:varten vain:vainaja ase:asema tie:tieto kuu:kuusi ottaa:asettaa",
 }
 """Pairs that follow a rule by accident, or whose words have drifted apart."""
 

@@ -32,11 +32,12 @@ def complete(
 
     inflecting = [link for link, inflects in zip(relations, inflections(relations), strict=True) if inflects]
     regular: set[int] = set().union(*(link.targets for link in inflecting))
+    bases: set[int] = set().union(*(link.sources for link in inflecting))
     completed = []
     for link, own in zip(relations, fitting, strict=True):
         if siblings := [other for other in relations if other is not link and link.shares_sources(other)]:
             own = own[np.isin(own[:, 0], np.concatenate([other.pairs[:, 0] for other in siblings]))]
-        gaps = _gaps(link, own[~np.isin(own[:, 1], list(regular))], spaces, lexicon) if len(own) else []
+        gaps = _gaps(link, own[~np.isin(own[:, 1], list(regular))], bases, spaces, lexicon) if len(own) else []
         completed.append(Link([*link.groups, *_as_groups(gaps, spaces.grammar, lexicon)]))
     return completed
 
@@ -79,8 +80,8 @@ def _without_second_form(link: Link, fitting: Indices) -> list[Link]:
     return [link.spelt(set(link.rules).difference(apart)), link.spelt(apart)] if apart else [link]
 
 
-def _gaps(link: Link, fitting: Indices, spaces: Spaces, lexicon: Lexicon) -> list[tuple[int, int]]:
-    """The best form for each source that lacks one. The more irregular it is, the closer in meaning it must be."""
+def _gaps(link: Link, fitting: Indices, bases: set[int], spaces: Spaces, lexicon: Lexicon) -> list[tuple[int, int]]:
+    """The best form for each source that lacks one. A word with forms of its own is none, unless a rule makes it."""
     taken = link.sources | link.targets
     changes_start = any(rule.kind in ("pre", "circ", "inf") for rule in link.rules)
     found = []
@@ -88,14 +89,22 @@ def _gaps(link: Link, fitting: Indices, spaces: Spaces, lexicon: Lexicon) -> lis
         old, new = lexicon.forms[source], lexicon.forms[target]
         if source in taken or target in taken or not (old[0] == new[0] or changes_start):
             continue
-        recurs = rule_between(old, new, lexicon.language) in link.rules
-        edits = 0 if recurs else _edits(old, new, link.rules)
-        plausible = edits <= thresholds.FREE_EDITS or source < thresholds.COMMON_WORDS
-        close = spaces.meaning[source] @ spaces.meaning[target] >= spaces.near / 2 + thresholds.CLOSER_PER_EDIT * edits
-        if plausible and close and (recurs or not _has_regular_partner(source, target, link.rules, lexicon)):
+        if rule_between(old, new, lexicon.language) in link.rules or (
+            target not in bases and _is_irregular_form(source, target, link, spaces, lexicon)
+        ):
             found.append((source, target))
             taken |= {source, target}
     return found
+
+
+def _is_irregular_form(source: int, target: int, link: Link, spaces: Spaces, lexicon: Lexicon) -> bool:
+    """For a spelling that the link does not have yet. The more irregular it is, the closer in meaning it must be."""
+    edits = _edits(lexicon.forms[source], lexicon.forms[target], link.rules)
+    if edits > thresholds.FREE_EDITS and source >= thresholds.COMMON_WORDS:
+        return False
+    least = spaces.near + thresholds.CLOSER_PER_EDIT * edits
+    close = spaces.meaning[source] @ spaces.meaning[target] >= least
+    return close and not _has_regular_partner(source, target, link.rules, lexicon)
 
 
 def _edits(source: str, target: str, rules: Sequence[Rule]) -> int:
@@ -117,7 +126,7 @@ def _has_regular_partner(source: int, target: int, rules: Sequence[Rule], lexico
     ratio = np.exp(lexicon.log_frequencies[target] - lexicon.log_frequencies[source])
     old, new = lexicon.forms[source], lexicon.forms[target]
     return any(
-        lexicon.share(source, rule) > ratio or (len(new) > 4 and lexicon.share(target, rule.inverse()) > thresholds.NEGLIGIBLE * 5)
+        lexicon.share(source, rule) > ratio or lexicon.share(target, rule.inverse()) > thresholds.PARENT_SHARE
         for rule in rules
         if old.removesuffix(rule.old) + rule.new != new and rule.new + old.removeprefix(rule.old) != new
     )

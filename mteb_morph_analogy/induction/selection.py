@@ -51,7 +51,9 @@ def _is_affixation(link: Link, lexicon: Lexicon) -> bool:
         return False
     if kind == "suf":
         return len(new) > 1
-    is_word = new in lexicon.rows and (len(new) > thresholds.MIN_STEM or lexicon.rows[new] < thresholds.COMMON_WORDS / 10)
+    is_word = new in lexicon.rows and (
+        len(new) > thresholds.MIN_STEM or lexicon.rows[new] < thresholds.COMMON_WORDS / 10
+    )
     return new in lexicon.language.proclitics or not is_word
 
 

@@ -90,7 +90,7 @@ NEGLIGIBLE = 0.02
 UNIFORMITY_WEIGHT = 3.0
 """Czech ženy fills three cells, and is 0.14 commoner than žena, but 0.07 less uniform."""
 
-DISTINCTNESS_WEIGHT = 2.0
+DISTINCTNESS_WEIGHT = 2.5
 """The German infinitive is 0.22 rarer than the participle, but 0.1 less like the verb's other forms."""
 
 MOST_SYNCRETISM = 0.7
@@ -131,14 +131,18 @@ subjunctives have about 0.05, and English adjectives over 0.2."""
 IRREGULAR = 0.6
 """An irregular pair's least likeness to a group of its relation."""
 
-CLOSER_PER_EDIT = 0.05
-"""For each letter in which a form is irregular, it must be this much closer in meaning: think:thought has 0.6."""
+CLOSER_PER_EDIT = 0.03
+"""For each letter in which a form is irregular, it must be this much closer in meaning than a neighbour.
+
+Asking only half a neighbour's closeness, and 0.05 for each letter, finds 5 more of 145 common English and German
+irregular forms, but lets in half as many unconfirmed pairs again.
+"""
 
 FREE_EDITS = 3
 """Only the commonest words are more irregular than in this many letters. For the others such a form is a synonym's."""
 
 COMMON_WORDS = 3_000
-"""Those commonest words."""
+"""Those commonest words. A tenth of them are the particles that make compounds rather than prefixes."""
 
 TURN = 0.85
 """In the order of sections, what a relation's merit is multiplied by for each earlier one of its word class."""
