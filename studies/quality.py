@@ -32,7 +32,7 @@ ACCIDENTS = {
     "Christ:Christine Berg:bergen Reis:Reise Mal:malen Wirkung:Auswirkungen sehen:sehr Kind:Kinn Gut:Güte",
     "spa": "caso:casa puerto:puerta libro:libra pelo:pela barro:barra pato:pata suelo:suela modo:moda ramo:rama "
     "mario:maria col:colon pare:pared mar:marido sal:salido cien:ciencia llanto:labios marido:madrina cargo:carga",
-    "ces": "rad:rada hra:hrad les:lesk mor:moře pas:pásy rok:roka stan:stane stolek:stoly domek:domem přeplatek:plátcem",
+    "ces": "rad:rada hra:hrad les:lesk mor:moře pas:pásy stan:stane stolek:stoly domek:domem přeplatek:plátcem",
     "fin": "kun:kunta sit:sitten var:varten vain:vainaja ase:asema tie:tieto kuu:kuusi ottaa:asettaa",
 }
 """Pairs that follow a rule by accident, or whose words have drifted apart."""

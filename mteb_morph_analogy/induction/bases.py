@@ -7,6 +7,7 @@ import numpy as np
 from mteb_morph_analogy.induction import thresholds
 from mteb_morph_analogy.induction.groups import Link
 from mteb_morph_analogy.induction.lexicon import Lexicon
+from mteb_morph_analogy.induction.rules import ROOT
 
 
 def from_bases(links: Sequence[Link], lexicon: Lexicon) -> list[Link]:
@@ -47,6 +48,9 @@ def _lead(link: Link, forms: _Forms, lexicon: Lexicon) -> float:
     kind, old, new = link.rules[0]
     if kind == "pre" and not (old and new):  # no base is another word with a prefix, however common
         return len(new) - len(old)
+    from_root = sum(len(g.pairs) * ((g.rule.old == ROOT) - (g.rule.new == ROOT)) for g in link.groups)
+    if abs(from_root) >= thresholds.GOOD_MANY * len(link):  # nor is a template, beside the bare root
+        return from_root
     commoner = -lexicon.log_ratios(link.pairs).mean()
     shorter = np.median(lexicon.added_letters(link.pairs))
     more_uniform = np.linalg.norm(link.centre[0]) - np.linalg.norm(link.centre[1])
