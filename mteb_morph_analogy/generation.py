@@ -150,7 +150,7 @@ def generate(
         refuse_existing(out, overwrite)
     chosen = Tuning(**tuning)
     if pairs is not None:
-        induction = _curated(read_pairs(pairs, columns), source, language, words)
+        induction = _curated(_answerable(read_pairs(pairs, columns), pairs), source, language, words)
     elif source is None or language or words or columns:
         raise InputError("give an induction or a generated folder; `language`, `words` and `columns` go with `pairs`")
     else:
@@ -160,6 +160,23 @@ def generate(
     if pairs is not None:
         dataset = with_descriptions(dataset, read_descriptions(pairs, columns))
     return dataset if out is None else _write(dataset, induction, out, overwrite)
+
+
+def _answerable(table: Sequence[Section], path: StrPath) -> Sequence[Section]:
+    """Refuse a table in which a section could ask nothing, or a question would have two answers or none."""
+    for section in table:
+        if len(section.pairs) < 2:
+            raise InputError(f"section {section.name!r} has only one pair; add another, or delete it", path)
+        targets: dict[str, str] = {}
+        for source, target, _ in section.pairs:
+            if source == target:
+                raise InputError(f"a question's own word cannot be its answer; delete {source}:{target}", path)
+            if targets.setdefault(source, target) != target:
+                both = f"{source}:{targets[source]} and {source}:{target}"
+                raise InputError(
+                    f"section {section.name!r} has both {both}; a question has one answer, so keep one", path
+                )
+    return table
 
 
 def _curated(

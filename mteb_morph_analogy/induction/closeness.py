@@ -15,8 +15,8 @@ def centred(matrix: Floats) -> Floats:
     """Unit vectors without the direction that all words share. Missing words stay zero."""
     vectors = unit(matrix)
     known = vectors.any(axis=1)
-    vectors -= vectors.sum(axis=0) / max(known.sum(), 1)
-    vectors[~known] = 0
+    vectors -= (vectors.sum(axis=0, dtype=np.float64) / max(known.sum(), 1)).astype(np.float32)
+    vectors[~known | (np.linalg.norm(vectors, axis=1) < 1e-6)] = 0  # equal vectors leave only rounding errors
     return unit(vectors)
 
 

@@ -52,6 +52,8 @@ def listed_key(word: str, language: Language) -> str:
 
 @cache
 def _key_maker(language: Language) -> Callable[[str], str]:
+    if find_spec("wordfreq") is None:  # then the list is a user's, and is keyed by this function too
+        return language.lower
     import langcodes
     from wordfreq.preprocess import preprocess_text
 
