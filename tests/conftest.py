@@ -1,8 +1,10 @@
 """Inputs that several test modules share."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
+import toy_text
 from toy_language import toy_vectors
 
 from mteb_morph_analogy import induce
@@ -46,3 +48,14 @@ def small_corpus(tmp_path_factory):
 def toy():
     """The induction of a made-up language."""
     return induce("eng", vectors=toy_vectors())
+
+
+@pytest.fixture(scope="session")
+def written(tmp_path_factory):
+    """A made-up language with affixes: its truth, its text and frequency list, and the induction from those."""
+    truth, folder = toy_text.affixing(), tmp_path_factory.mktemp("written")
+    corpus, large_list = folder / "corpus.txt", folder / "list.tsv"
+    corpus.write_text(text := truth.text(90_000), encoding="utf-8")
+    large_list.write_text(toy_text.large_list(truth, text), encoding="utf-8")
+    induction = induce(toy_text.LANGUAGE, corpus=corpus, large_list=large_list)
+    return SimpleNamespace(truth=truth, corpus=corpus, large_list=large_list, induction=induction)

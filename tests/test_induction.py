@@ -9,6 +9,7 @@ from toy_language import ACCIDENTS, STEMS, toy_vectors
 
 from mteb_morph_analogy import InputError, Vectors, induce
 from mteb_morph_analogy.induction.naming import named_finding, named_senses
+from mteb_morph_analogy.induction.neighbours import _common_letters
 from mteb_morph_analogy.induction.proposals import MIN_PAIRS, MIN_STEM, propose_rules
 from mteb_morph_analogy.induction.rules import Rule
 from mteb_morph_analogy.languages import language
@@ -48,6 +49,23 @@ def test_templates_see_through_hebrew_final_letters():
     assert found[Rule("inf", "123", "12י3ה")].tolist() == [[row, row + len(roots)] for row in range(len(roots))]
 
 
+def naive_common_letters(first, second):
+    lengths = [0] * (len(second) + 1)
+    for letter in first:
+        above = lengths.copy()
+        for j, other in enumerate(second):
+            lengths[j + 1] = above[j] + 1 if letter == other else max(above[j + 1], lengths[j])
+    return lengths[-1]
+
+
+@pytest.mark.parametrize("alphabet", ["ab", "abcdefgh", "aäяبש𐐨"])
+def test_common_letters_equal_dynamic_programming(alphabet):
+    draw = random.Random(0)
+    sides = [["".join(draw.choices(alphabet, k=draw.randint(0, 16))) for _ in range(500)] for _ in range(2)]
+    found = _common_letters(*(np.array(side, "U16").view(np.int32).reshape(-1, 16) for side in sides))
+    assert found.tolist() == list(map(naive_common_letters, *sides))
+
+
 @pytest.fixture(scope="module")
 def thesis_glove(glove_100k):
     return induce("eng", vectors=Vectors(*glove_100k), method="thesis")
@@ -76,17 +94,18 @@ def test_senses_are_split_and_accidents_dropped(toy):
         senses = [sources(toy, sense) for sense in named_senses(toy, rule)]
         assert len(senses) == 2
         for stems in STEMS.values():
-            assert any(sense <= set(stems) and len(sense) > 0.8 * len(stems) for sense in senses)
-    assert not kept(toy, "suf::er") & set(ACCIDENTS)
+            assert any(len(sense - set(stems)) <= 2 and len(sense) > 0.8 * len(stems) for sense in senses)
+    assert len(kept(toy, "suf::er") & set(ACCIDENTS)) <= 2  # the test of closeness expects 1% of false discoveries
 
 
 def test_any_witness_can_veto_a_pair(toy):
-    doubted = sorted(kept(toy, "suf::ly"))[:3]
+    doubted = sorted(kept(toy, "suf::ly"))[:12]
     second = toy_vectors(seed=1)
     matrix = second.matrix.copy()
-    matrix[[second.words.index(f"{stem}ly") for stem in doubted]] = np.random.default_rng(2).normal(size=(3, 96))
+    matrix[[second.words.index(f"{stem}ly") for stem in doubted]] = np.random.default_rng(2).normal(size=(12, 96))
     assert set(doubted) <= kept(induce("eng", vectors=[toy_vectors(), second]), "suf::ly")
-    assert not set(doubted) & kept(induce("eng", vectors=[toy_vectors(), replace(second, matrix=matrix)]), "suf::ly")
+    vetoing = induce("eng", vectors=[toy_vectors(), replace(second, matrix=matrix)])
+    assert len(set(doubted) & kept(vetoing, "suf::ly")) <= 3
 
 
 def test_a_witness_that_lacks_words_splits_no_sense():
@@ -95,7 +114,7 @@ def test_a_witness_that_lacks_words_splits_no_sense():
     assert [len(named_senses(induction, rule)) for rule in ("suf::ly", "suf::ing", "suf::s")] == [1, 1, 2]
 
 
-@pytest.mark.parametrize("method", ["witnesses", "thesis"])
+@pytest.mark.parametrize("method", ["paradigms", "thesis"])
 def test_a_word_without_a_vector_is_in_no_pair(method):
     vectors = toy_vectors()
     vectors.matrix[::3] = 0

@@ -2,6 +2,7 @@
 
 import random
 import string
+from functools import cache
 
 import numpy as np
 
@@ -14,7 +15,18 @@ ACCIDENTS = _made[240:270]
 _PARTICLES = _made[270:400]
 
 
-def toy_vectors(seed=0):
+def stem_of(word):
+    return next((stem for stem in _made if stem in word), None)
+
+
+@cache
+def _rarity(word):
+    stem = stem_of(word)
+    return (20 + _made.index(stem) % 120) * (1 if word == stem else random.Random(word).uniform(2, 3))
+
+
+def toy_vectors(seed=0, shuffled=False):
+    """A stem is commoner than its forms, unless the words are `shuffled`."""
     rng = np.random.default_rng(seed)
     rows = {word: rng.normal(size=96) for word in [*ACCIDENTS, *(f"{stem}er" for stem in ACCIDENTS)]}
     for kind, stems in STEMS.items():
@@ -24,6 +36,7 @@ def toy_vectors(seed=0):
             meaning = rng.normal(size=96)
             for shape, offset in zip(shapes, offsets, strict=True):
                 rows[shape.format(stem)] = meaning + offset + 0.3 * rng.normal(size=96)
-    words = _PARTICLES + random.Random(0).sample(list(rows), len(rows))
+    words = random.Random(0).sample(list(rows), len(rows))
+    words = _PARTICLES + (words if shuffled else sorted(words, key=_rarity))
     matrix = np.array([rows.get(word, rng.normal(size=96)) for word in words], np.float32)
     return Vectors(words, matrix, "toy", np.round(1e6 / np.arange(10, len(words) + 10)))

@@ -8,7 +8,7 @@ from toy_language import toy_vectors
 from mteb_morph_analogy import Vectors, generate, induce, write_vectors
 from mteb_morph_analogy.cli import main
 
-toy = toy_vectors()
+toy = toy_vectors(shuffled=True)
 induction = induce("eng", vectors=toy)
 generate(induction, "contrasts", size=20)
 generate(induction, "banded", sections=2, size=20, bands=2, band_size=50)
