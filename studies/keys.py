@@ -2,8 +2,9 @@
 
 The tables can judge a question if one of them reads both the shown pair and an option, and any reads the other option.
 The key is confirmed if the marked option, and only it, makes the shown pair's change of features. Word class is no
-feature, so a noun's and an adjective's plural are the same change. The last column reads each word only in the word
-classes that a treebank attests for it, if any does. Sections below the line are listed.
+feature, so a noun's and an adjective's plural are the same change. "Marked option fits" also counts the questions in
+which the other fits too. The last column reads each word only in the word classes that a treebank attests for it, if
+any does. Sections below the line are listed.
 """
 
 from collections import Counter
@@ -35,6 +36,7 @@ def tally(asked: list[Question], tables: Tables) -> dict[str, float]:
     counts = Counter(verdict(question, tables) for question in asked)
     judged = len(asked) - counts[None]
     shares = {f"{name}, %": 100 * counts[name] / judged if judged else float("nan") for name in VERDICTS.values()}
+    shares["Marked option fits, %"] = shares["Confirmed, %"] + shares["Both, %"]
     usual = [found == "Confirmed" for question in asked if (found := verdict(question, tables, usual=True))]
     shares["Confirmed in usual readings, %"] = 100 * sum(usual) / (len(usual) or float("nan"))
     return {"Questions": len(asked), "Judged": judged, **shares}

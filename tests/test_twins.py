@@ -62,7 +62,7 @@ def paradigms():
 
 def test_the_answer_has_the_shown_relation_in_another_spelling(paradigms):
     cell = {pair[:2]: section.name for section in (PLURAL, DATIVE) for pair in section.pairs}
-    assert len(set(paradigms)) == len(paradigms) == 400
+    assert len(set(paradigms)) == len(paradigms) == 1000
     for q in paradigms:
         assert cell[q.a, q.b] == cell[q.c, q.options[q.answer]] != cell[q.c, q.options[1 - q.answer]]
         assert q.b[-1] != q.options[q.answer][-1] and q.a != q.c
@@ -117,8 +117,10 @@ def test_senses_of_one_word_class_are_marked_and_syncretic_forms_left_out():
 
 def test_one_morpheme_on_two_word_classes_is_no_contrast():
     both = [PLURAL, relation("plural of adjectives", ADJECTIVES, "a")]
-    assert drawn(draw_contrasts, both, offsets(both))
-    assert not drawn(draw_contrasts, both, offsets(both, same=[section.name for section in both]))
+    three = [*both, DATIVE]
+    assert drawn(draw_contrasts, three, offsets(three))
+    assert not drawn(draw_contrasts, three, offsets(three, same=[section.name for section in both]))
+    assert not drawn(draw_contrasts, both, offsets(both)), "nothing else tells them apart, as with two genders"
     alike = [relation("plural of adjectives", ADJECTIVES, *"aei"), relation("their dative", ADJECTIVES, *"ouy")]
     cases = [relation(f"locative {i}", stems, "ssa") for i, stems in enumerate([NOUNS, ADJECTIVES])]
     assert not drawn(draw_contrasts, [PLURAL, DATIVE, *alike, *cases])
@@ -177,3 +179,39 @@ def test_a_word_with_a_form_of_the_other_class_is_no_contrast():
     asked = {q.shown.source for q in draw_contrasts(relations, rank, np.random.default_rng(0))}
     assert asked and not asked & also_verbs
     assert {q.shown.source for q in drawn(draw_contrasts, relations)} & also_verbs
+
+
+def test_sections_share_the_questions_of_a_full_task():
+    cases = [PLURAL, DATIVE, relation("genitive", NOUNS, *"äöü")]
+    sizes = Counter(q.section for q in drawn(draw_paradigms, cases))
+    assert sorted(sizes.values()) == [532, 534, 534]
+
+
+def joined(*parts):
+    return Section(parts[0].name, [p for s in parts for p in s.pairs], rules=[r for s in parts for r in s.rules])
+
+
+def test_a_spelling_whose_words_lack_the_other_form_is_not_shown():
+    both = [joined(PLURAL, relation("plural", ADJECTIVES[:100], "w")), DATIVE]
+    assert any(q.b.endswith("w") for q in drawn(draw_paradigms, both))
+    assert {q.b[-1] for q in drawn(draw_paradigms, both, offsets(both))} == set("aeiouy")
+
+
+def test_stray_spellings_second_forms_and_blocked_rarities_are_left_out():
+    sound, strays = relation("plural", NOUNS[:270], *"aei"), relation("strays", NOUNS[270:290], "w")
+    second, rare = relation("second", NOUNS[:1], "e"), relation("rare", NOUNS[290:292], "x")
+    relations = [joined(sound, strays, second, rare), DATIVE]
+    mean_offset = offsets([joined(sound, second, rare), strays, DATIVE], same=["strays", "dative"])
+    cell, _ = as_cells(relations, ranks(relations) | {NOUNS[290] + "a": 9999}, mean_offset)
+    assert set(cell.forms.values()) == {*sound.pairs[1:], rare.pairs[1]}
+
+
+def test_a_sense_that_no_relation_holds_makes_a_contrast():
+    present = relation("present", VERBS, "t")
+    onward = relation("suf::a", [pair.target for pair in present.pairs], "a")
+    plural = relation("plural", [noun + "t" for noun in NOUNS], "a")
+    relations = [plural, relation("dative", [pair.source for pair in plural.pairs], "o"), present]
+    rank, mean_offset = ranks([*relations, onward]), offsets([*relations, onward])
+    assert not draw_contrasts(relations, rank, np.random.default_rng(0), mean_offset)
+    [section] = {q.section for q in draw_contrasts(relations, rank, np.random.default_rng(0), mean_offset, [onward])}
+    assert section.startswith("suf::a in plural vs present > ")

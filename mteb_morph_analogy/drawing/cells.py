@@ -1,6 +1,6 @@
 """Relations as the cells of paradigms: which word has which form, and how it is spelt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,15 @@ import numpy as np
 
 from mteb_morph_analogy.arrays import Floats
 from mteb_morph_analogy.dataset.model import Pair, Section
-from mteb_morph_analogy.drawing.twin_thresholds import LEAST_GROUP, SAME_CLASS, SHORTEST_WORD, SYNCRETIC, USUAL
+from mteb_morph_analogy.drawing.twin_thresholds import (
+    LEAST_GROUP,
+    SAME_CLASS,
+    SHORTEST_WORD,
+    STRAY,
+    STRAY_MARGIN,
+    SYNCRETIC,
+    USUAL,
+)
 
 MeanOffset = Callable[[Sequence[Pair]], Floats]
 """The mean of target minus source over ten pairs or more; zeros if there are no vectors for them."""
@@ -35,6 +43,18 @@ class Cell:
     def words(self) -> set[str]:
         return {word for pair in self.rules for word in pair[:2]}
 
+    @cached_property
+    def spellings(self) -> dict[str, list[Pair]]:
+        """Every pair, by its rule."""
+        groups = defaultdict(list)
+        for pair, rule in self.rules.items():
+            groups[rule].append(pair)
+        return groups
+
+    def is_rare(self, pair: Pair) -> bool:
+        """Whether too few pairs share this one's spelling to vouch for it."""
+        return len(self.spellings[self.rules[pair]]) < LEAST_GROUP
+
     def would_form(self, word: str) -> set[str]:
         """What the cell's usual endings would make of any word."""
         return {word.removesuffix(old) + new for old, new in self._usual_endings if word.endswith(old)}
@@ -56,8 +76,10 @@ class Cell:
         return differing >= least * min(len(self.forms), len(other.forms))
 
 
-def as_cells(relations: Sequence[Section], rank: Mapping[str, int]) -> list[Cell]:
-    """The relations that have any pair to ask about, in their order."""
+def as_cells(
+    relations: Sequence[Section], rank: Mapping[str, int], mean_offset: MeanOffset | None = None
+) -> list[Cell]:
+    """The relations that have any pair to ask about, in their order. Induced ones come with `mean_offset`."""
     lengths = [len(pair.source) for relation in relations for pair in relation.pairs]
     shortest = SHORTEST_WORD if lengths and median(lengths) >= SHORTEST_WORD else 1
     targets = {pair.target for relation in relations for pair in relation.pairs}
@@ -75,6 +97,8 @@ def as_cells(relations: Sequence[Section], rank: Mapping[str, int]) -> list[Cell
         if forms:
             cells.append(Cell(relation.name, rules, shares, forms))
     _drop_misplaced(cells)
+    if mean_offset:
+        _drop_doubtful(cells, rank, mean_offset)
     return [cell for cell in cells if cell.forms]
 
 
@@ -95,6 +119,41 @@ def _drop_misplaced(cells: Sequence[Cell]) -> None:
         }
         for source in [source for source, pair in cell.forms.items() if pair.target[-_ENDING:] in foreign]:
             del cell.forms[source]
+
+
+def _drop_doubtful(cells: Sequence[Cell], rank: Mapping[str, int], mean_offset: MeanOffset) -> None:
+    """Leave out stray spellings, words with two forms, and rare spellings of words that could take a usual one."""
+    directions = {cell: _directions(cell, mean_offset) for cell in cells}
+    for cell in cells:
+        kin = [own for other in cells if (own := directions[other]) and cell.shares_class(other, USUAL)]
+        strays = _strays(directions[cell], [next(iter(own.values())) for own in kin])
+        forms = Counter(pair.source for pair in cell.rules)
+        for source, pair in list(cell.forms.items()):
+            is_blocked = cell.is_rare(pair) and any(form in rank for form in cell.would_form(source) - {pair.target})
+            if cell.rules[pair] in strays or forms[source] > 1 or is_blocked:
+                del cell.forms[source]
+
+
+def _directions(cell: Cell, mean_offset: MeanOffset) -> dict[str, Floats]:
+    """The unit mean offset of each spelling that has one, the commonest first."""
+    rules = sorted(cell.spellings, key=lambda rule: -cell.shares[rule])
+    groups = {rule: pairs for rule in rules if len(pairs := cell.spellings[rule]) >= LEAST_GROUP}
+    offsets = {rule: mean_offset(pairs[:_OFFSET_SAMPLE]) for rule, pairs in groups.items()}
+    return {rule: offset / np.linalg.norm(offset) for rule, offset in offsets.items() if offset.any()}
+
+
+def _strays(directions: Mapping[str, Floats], kin: Sequence[Floats]) -> set[str]:
+    """The spellings that are unlike their cell's main one, and hardly more like it than like another cell."""
+    if not directions:
+        return set()
+    main, *others = directions
+    cosines = {rule: float(directions[main] @ directions[rule]) for rule in others}
+    return {
+        rule
+        for rule, cosine in cosines.items()
+        if cosine < STRAY * median(cosines.values())
+        and any(directions[rule] @ other > cosine - STRAY_MARGIN for other in kin)
+    }
 
 
 def rarity(pair: Pair, rank: Mapping[str, int]) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations, islice, permutations
+from math import prod, sqrt
 
 import numpy as np
 
@@ -12,26 +13,28 @@ from mteb_morph_analogy.dataset.model import Contrast, Pair, Section
 from mteb_morph_analogy.drawing.cells import Cell, MeanOffset, as_cells, likeness, offset_halves, rarity
 from mteb_morph_analogy.drawing.twin_thresholds import (
     BRIDGE,
+    CONTRAST_TASK,
     LEAST_CONTRASTS,
     LEAST_GROUP,
-    MOST_SECTIONS,
     MOST_SECTIONS_OF_A_RULE,
     ONE_MORPHEME,
     POOL,
+    SAME_CLASS,
     USUAL,
     VARIANTS,
 )
-from mteb_morph_analogy.drawing.twins import VERSUS, draw_twins
+from mteb_morph_analogy.drawing.twins import VERSUS, Twins, draw_twins, fill
 from mteb_morph_analogy.induction.spelling import rule_between
 from mteb_morph_analogy.languages import Language
 
 FROM_CELL_TO_CELL = " > "
 """In a section's name, joins the relations of a sense's sources and of its targets, if the source is no base form."""
 _ANY_LANGUAGE = Language("und", "Undetermined")
-_MOST_TRIES = 30
+_MOST_TRIES = 16
 _MOST_CELLS = 40
-_RIVALS = 8
-_CANDIDATES = 3 * POOL
+_RIVALS = 16
+_CANDIDATES = 4 * POOL
+_POOL = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +61,29 @@ def draw_contrasts(
     rank: Mapping[str, int],
     rng: np.random.Generator,
     mean_offset: MeanOffset | None = None,
+    links: Sequence[Section] = (),
 ) -> list[Contrast]:
     """Questions in sections named "RULE in FIRST vs SECOND"; none where no rule has two clearly different senses.
 
     `rank` gives each word's frequency rank. Without `mean_offset`, as for a curated table, different relations are
-    trusted to be different morphemes, and only the table's own pairs are asked.
+    trusted to be different morphemes, and only the table's own pairs are asked. `links` are the senses of an
+    induction's rules, between any two forms.
     """
-    cells = as_cells(relations, rank)
+    cells = as_cells(relations, rank, mean_offset)
+    indirect = chain(_cell_to_cell_senses(cells[:_MOST_CELLS], rank), _onward_senses(links, cells))
     senses: dict[str, list[Sense]] = defaultdict(list)
-    for sense in chain(_direct_senses(cells), _cell_to_cell_senses(cells[:_MOST_CELLS], rank) if mean_offset else ()):
+    for sense in chain(_direct_senses(cells), indirect if mean_offset else ()):
         senses[sense.rule].append(sense)
     rivals = [two for own in senses.values() for two in combinations(own, 2) if _may_differ(*two)]
     judge = mean_offset and _Judge(mean_offset)
 
-    questions: list[Contrast] = []
+    drawn: dict[tuple[str, str, bool], Twins] = {}
     sections: Counter[str] = Counter()
     asked: set[frozenset[str]] = set()
     tries = 0
     for first, second in sorted(rivals, key=_preference, reverse=True):
         rule = first.rule
-        if tries == _MOST_TRIES or sections.total() == MOST_SECTIONS:
+        if tries == _MOST_TRIES or len(drawn) == CONTRAST_TASK.sections:
             break
         if sections[rule] == MOST_SECTIONS_OF_A_RULE:
             continue
@@ -85,19 +91,27 @@ def draw_contrasts(
         if min(map(len, sides)) < LEAST_GROUP or all(asked & {frozenset(p[:2]) for p in side} for side in sides):
             continue
         same_class = _have_a_cell_in_common(first, second, sides, cells)
-        if same_class and first.is_direct != second.is_direct:
-            continue  # syncretism often lets a sense between cells be read as a direct one of its class
-        if second.is_direct and not _rival_cells(first, second) and _inflect_alike(sides, rule, cells):
-            continue
+        if not (_rival_cells(first, second) or _are_reverses(first, second)):
+            if same_class and judge:
+                continue  # two declensions share their morphemes, and syncretism lets one sense be read as the other
+            if second.is_direct and _inflect_alike(sides, rule, cells):
+                continue
+            if judge and not _are_two_classes(first, second, cells):
+                continue
         if judge and not judge.differ(first, second, sides, senses[rule]):
             continue
         tries += 1
         sides = [_least_prominent(*both, cells, rank) for both in zip(sides, (first, second), strict=True)]
-        if drawn := draw_twins(sides, _matched(sides, rank, rng), rank, rng, bool(mean_offset)):
+        sides = [_most_alike(*sides), _most_alike(*reversed(sides))]
+        if twins := draw_twins(sides, _matched(sides, rank, rng), rank, rng, bool(mean_offset)):
+            drawn[rule, f"{rule} in {first.name}{VERSUS}{second.name}", same_class] = twins
             sections[rule] += 1
-        name = f"{rule} in {first.name}{VERSUS}{second.name}"
-        questions += [Contrast(rule, *question, name, same_class) for question in drawn]
-        asked.update(frozenset(question.shown[:2]) for question in drawn)
+            asked.update(frozenset(pair[:2]) for side in sides for pair in side)
+    questions = [
+        Contrast(rule, *question, name, same_class)
+        for (rule, name, same_class), own in fill(drawn, CONTRAST_TASK.questions).items()
+        for question in own
+    ]
     return [] if mean_offset and len(questions) < LEAST_CONTRASTS else questions
 
 
@@ -120,8 +134,7 @@ class _Judge:
         if _rival_cells(first, second):
             return likeness(one, other) < VARIANTS
         thirds = (self.halves(sense) for sense in senses if sense not in (first, second))
-        limit = ONE_MORPHEME if second.is_direct else ONE_MORPHEME / 2
-        return likeness(one, other) < limit and not any(
+        return likeness(one, other) < ONE_MORPHEME and not any(
             min(likeness(one, third), likeness(other, third)) >= BRIDGE for third in thirds if third is not None
         )
 
@@ -156,16 +169,36 @@ def _cell_to_cell_senses(cells: Sequence[Cell], rank: Mapping[str, int]) -> Iter
             yield Sense(rule, (start, end), {pair: bases[pair] for pair in frequent})
 
 
+def _onward_senses(links: Sequence[Section], cells: Sequence[Cell]) -> Iterator[Sense]:
+    """From a cell to forms that no relation holds, such as sabe:sabes where saber:sabes was not found."""
+    known = set().union(*(cell.words for cell in cells))
+    origins = {cell: {pair.target: base for base, pair in cell.forms.items()} for cell in cells}
+    for link in links:
+        new = [Pair(*pair[:2]) for pair in link.pairs if pair.target not in known]
+        if len(new) < max(2 * LEAST_GROUP, SAME_CLASS * len(link.pairs)) or len(new[0].target) < len(new[0].source):
+            continue
+        sources = {pair.source for pair in new}
+        start = max(cells, key=lambda cell: len(origins[cell].keys() & sources), default=None)
+        bases = {pair: origins[start][pair.source] for pair in new if start and pair.source in origins[start]}
+        if start and len(bases) >= max(2 * LEAST_GROUP, USUAL * len(new)):
+            rule, name = link.pair_rules[0], ":".join(next(iter(bases))[:2])
+            yield Sense(rule, (start, Cell(name, dict.fromkeys(bases, rule), {rule: 1}, {})), bases)
+
+
 def _rule(pair: Pair) -> str:
     return str(rule_between(pair.source, pair.target, _ANY_LANGUAGE))
 
 
 def _may_differ(first: Sense, second: Sense) -> bool:
-    """A sense between cells is set against a direct one, which comes first, or its reverse (habla:hable, coma:come).
+    """Two senses between cells of one class differ only if one is the other's reverse (habla:hable, coma:come).
 
-    Any other two are mostly one morpheme (habla:hablan, hablaba:hablaban).
+    Any other two are mostly one morpheme (habla:hablan, hablaba:hablaban). A direct sense comes first.
     """
-    return first.is_direct or first.cells == second.cells[::-1]
+    return first.is_direct or _are_reverses(first, second) or not first.cells[0].shares_class(second.cells[0], USUAL)
+
+
+def _are_reverses(first: Sense, second: Sense) -> bool:
+    return not first.is_direct and first.cells == second.cells[::-1]
 
 
 def _have_a_cell_in_common(first: Sense, second: Sense, sides: Sequence[Sequence[Pair]], cells: Sequence[Cell]) -> bool:
@@ -174,13 +207,25 @@ def _have_a_cell_in_common(first: Sense, second: Sense, sides: Sequence[Sequence
     return any(min(_coverage(cell, own) for own in bases) >= USUAL for cell in cells)
 
 
+def _are_two_classes(first: Sense, second: Sense, cells: Sequence[Cell]) -> bool:
+    """Whether any third cell tells their words apart. None does for two genders of nouns."""
+    typical = {*_typical(first, second, cells), *_typical(second, first, cells)}
+    return bool(typical - {first.cells[-1], second.cells[-1]})
+
+
+def _typical(sense: Sense, rival: Sense, cells: Sequence[Cell]) -> list[Cell]:
+    """The cells that the sense's words usually have, and the rival's do not."""
+    own, theirs = (list(islice(side.bases.values(), POOL)) for side in (sense, rival))
+    return [cell for cell in cells if _coverage(cell, own) > max(2 * _coverage(cell, theirs), USUAL)]
+
+
 def _rival_cells(first: Sense, second: Sense) -> bool:
     """Whether both lead from the base forms of one word class."""
     return first.is_direct and second.is_direct and first.cells[0].shares_class(second.cells[0])
 
 
 def _preference(two: tuple[Sense, Sense]) -> tuple[bool, bool, int]:
-    return _rival_cells(*two) or not two[0].is_direct, two[1].is_direct, min(len(sense.bases) for sense in two)
+    return _rival_cells(*two) or _are_reverses(*two), two[1].is_direct, min(len(sense.bases) for sense in two)
 
 
 def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell], rank: Mapping[str, int]) -> list[Pair]:
@@ -192,8 +237,7 @@ def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell], rank: Mappin
     if _rival_cells(sense, rival):
         other = rival.cells[0]
         return [pair for pair in sense.bases if pair.source in other.forms and pair not in other.rules][:POOL]
-    own, theirs = (list(side.bases.values())[:POOL] for side in (sense, rival))
-    typical = [cell for cell in cells if _coverage(cell, theirs) > max(2 * _coverage(cell, own), USUAL)]
+    typical = _typical(rival, sense, cells)
 
     def is_clear(pair: Pair) -> bool:
         if pair in rival.bases or any(word in cell.words for word in pair[:2] for cell in typical):
@@ -205,14 +249,25 @@ def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell], rank: Mappin
 
 
 def _least_prominent(pairs: Sequence[Pair], sense: Sense, cells: Sequence[Cell], rank: Mapping[str, int]) -> list[Pair]:
-    """The pool: targets that do not stand out among their word's forms, as the verb's deals does, being a noun too."""
+    """The half whose words stand out least among their paradigm's forms. The verb deal does, being a noun too."""
 
     def prominence(pair: Pair) -> float:
-        others = {form.target for cell in cells if (form := cell.forms.get(sense.bases[pair]))} - {pair.target}
-        places = [rank.get(word, len(rank)) + 1 for word in (pair.target, *others)]
-        return min(places) / places[0]
+        others = {form.target for cell in cells if (form := cell.forms.get(sense.bases[pair]))} - {*pair[:2]}
+        own = sqrt(prod(rank.get(word, len(rank)) + 1 for word in pair[:2]))
+        return min([own, *(rank.get(word, len(rank)) + 1 for word in others)]) / own
 
-    return sorted(pairs, key=prominence)[:POOL]
+    return sorted(pairs, key=prominence)[: max(len(pairs) // 2, 2 * LEAST_GROUP)]
+
+
+def _most_alike(pairs: Sequence[Pair], rivals: Sequence[Pair]) -> list[Pair]:
+    """The pool: first those whose source ends as some rival's does, since only they can be balanced."""
+    endings = {_outline(pair)[:2] for pair in rivals}
+    return sorted(pairs, key=lambda pair: _outline(pair)[:2] not in endings)[:_POOL]
+
+
+def _outline(pair: Pair) -> tuple[int, ...]:
+    """Whether the source has a capital, and its last two letters, backwards."""
+    return int(pair.source[0].isupper()), *map(ord, pair.source.rjust(2)[:-3:-1])
 
 
 def _inflect_alike(sides: Sequence[Sequence[Pair]], rule: str, cells: Sequence[Cell]) -> bool:
@@ -235,10 +290,12 @@ def _coverage(cell: Cell, bases: Sequence[str]) -> float:
 def _matched(
     sides: Sequence[Sequence[Pair]], rank: Mapping[str, int], rng: np.random.Generator
 ) -> list[tuple[Pair, Pair]]:
-    """Options: random pairs of the first sense, each beside one of the other of like length and frequency."""
+    """Options: random pairs of the first sense, each beside one of the other of like length, frequency and ending."""
     first, second = (np.array([[len(p.source) / 2, np.log(rarity(p, rank) + 1)] for p in side]) for side in sides)
     anchors = rng.integers(len(first), size=2 * POOL)
     rivals = rng.integers(len(second), size=(len(anchors), _RIVALS))
-    nearest = np.abs(first[anchors, None] - second[rivals]).sum(axis=2).argmin(axis=1)
+    own, theirs = (np.array([_outline(pair) for pair in side]) for side in sides)
+    distances = np.abs(first[anchors, None] - second[rivals]).sum(axis=2)
+    nearest = (distances + (own[anchors, None] != theirs[rivals]).sum(axis=2)).argmin(axis=1)
     chosen = dict.fromkeys(zip(anchors.tolist(), rivals[np.arange(len(anchors)), nearest].tolist(), strict=True))
     return [(sides[0][i], sides[1][j]) for i, j in chosen if sides[0][i].source != sides[1][j].source]

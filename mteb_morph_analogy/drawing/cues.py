@@ -1,6 +1,7 @@
 """What must not give an answer away: letters, length, frequency and capitals."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,19 @@ def leanings(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]], rank: 
     offered = list(dict.fromkeys(pair for two in options for pair in two))
     place = {pair: row for row, pair in enumerate(offered)}
     first, second = np.array([[place[pair] for pair in two] for two in options]).T
-    likeness = np.stack(list(_likenesses(offered, shown, rank)), axis=2, dtype=np.float32)
-    lead = likeness[first] - likeness[second]
-    return (lead > _TIE).astype(np.int8) - (lead < -_TIE)
+    leads = (likeness[first] - likeness[second] for likeness in _likenesses(offered, shown, rank))
+    by_cue = np.array([(lead > _TIE).view(np.int8) - (lead < -_TIE).view(np.int8) for lead in leads])
+    return np.ascontiguousarray(by_cue.transpose(1, 2, 0))
+
+
+def edge_leanings(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]]) -> NDArray[np.int8]:
+    """For each of the targets' first and last letters, two options and shown pair. These cues leak most often."""
+    groups = [two[0] for two in options], [two[1] for two in options], shown
+    found = []
+    for edge in np.s_[:1, :2, -1:, -2:, -3:]:
+        first, second, own = (np.array([pair.target.lower()[edge] for pair in group]) for group in groups)
+        found.append((first[:, None] == own).astype(np.int8) - (second[:, None] == own))
+    return np.array(found)
 
 
 def _likenesses(options: Sequence[Pair], shown: Sequence[Pair], rank: Mapping[str, int]) -> Iterator[NDArray]:
@@ -39,8 +50,9 @@ def _likenesses(options: Sequence[Pair], shown: Sequence[Pair], rank: Mapping[st
     for direction in (1, -1):
         edges = np.array([[ord(x) for x in word.lower()[::direction].ljust(_EDGE)[:_EDGE]] for word in words]).T
         for own, other in ((c, a), (d, b)):
-            same_so_far = np.logical_and.accumulate(edges[:, own, None] == edges[:, None, other])
-            yield from (same_so_far.sum(axis=0), *same_so_far[:3])
+            alike = (letters[own, None] == letters[other] for letters in edges)
+            same_so_far = np.array(list(accumulate(alike, np.logical_and)), np.int8)
+            yield from (same_so_far.sum(axis=0, dtype=np.int8), *same_so_far[:3])
 
     lengths = np.array([len(word) for word in words])
     rarities = np.log([rank.get(word, len(rank)) + 1 for word in words])
@@ -60,13 +72,13 @@ def _analogies(cosines: Floats, a: Indices, b: Indices, c: Indices, d: Indices) 
     yield (along - to_c[:, b] + to_c[:, a]) / own[:, None] / other
 
 
-def _ngram_cosines(words: Sequence[str]) -> Iterator[Floats]:
+def _ngram_cosines(words: Sequence[str]) -> Iterator[NDArray]:
     """Between all the words: by the published baseline, and by n-grams of other sizes."""
     baseline = unit(CharNgrams().encode_words(words))
     yield baseline @ baseline.T
     shared = {size: _shared_ngrams(words, size) for size in set().union(*NGRAM_SIZES)}
     for sizes in NGRAM_SIZES:
-        products = np.add.reduce([shared[size] for size in sizes])
+        products = sum((shared[size] for size in sizes[1:]), shared[sizes[0]])
         lengths = np.sqrt(products.diagonal())
         yield products / lengths / lengths[:, None]
 

@@ -56,6 +56,9 @@ def _draw_choices(
     rows = {word: row for row, word in enumerate(induction.words)}
     mean_offset = None if induction.method == "curated" else partial(_mean_offset, induction.vectors, rows)
 
+    senses = () if tuning.rules else (pool.admit(sense, tuning.kinds) for sense in induction.senses())
+    links = [as_section(sense, induction.words) for sense in senses if len(sense.pairs) >= MIN_SECTION]
+
     choices: dict[str, Sequence[Any]] = {}
     reasons = {}
     if paradigms := draw_paradigms(relations, rank, np.random.default_rng(tuning.seed), mean_offset):
@@ -66,7 +69,7 @@ def _draw_choices(
         reasons["no_contrast"] = (
             "without a corpus one morpheme can pass for two; add --corpus, or insist with --contrasts"
         )
-    elif contrasts := draw_contrasts(relations, rank, np.random.default_rng(tuning.seed), mean_offset):
+    elif contrasts := draw_contrasts(relations, rank, np.random.default_rng(tuning.seed), mean_offset, links):
         choices["contrast"] = contrasts
     else:
         reasons["no_contrast"] = "too few rules spell two morphemes that are clearly apart"

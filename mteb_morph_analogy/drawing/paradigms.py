@@ -12,15 +12,15 @@ from mteb_morph_analogy.dataset.model import Pair, ParadigmQuestion, Section
 from mteb_morph_analogy.drawing.cells import Cell, MeanOffset, as_cells, likeness, offset_halves
 from mteb_morph_analogy.drawing.twin_thresholds import (
     LEAST_GROUP,
-    MOST_SECTIONS,
     MOST_SECTIONS_OF_A_RELATION,
+    PARADIGM_TASK,
     POOL,
     VARIANTS,
 )
-from mteb_morph_analogy.drawing.twins import VERSUS, draw_twins
+from mteb_morph_analogy.drawing.twins import VERSUS, Twins, draw_twins, fill
 
 Item = TypeVar("Item")
-_MOST_TRIES = 40
+_MOST_TRIES = 50
 
 
 def draw_paradigms(
@@ -34,17 +34,19 @@ def draw_paradigms(
     `rank` gives each word's frequency rank. Without `mean_offset`, as for a curated table, two relations with different
     forms are trusted to differ in meaning.
     """
-    cells = as_cells(relations, rank)
-    questions: list[ParadigmQuestion] = []
+    cells = as_cells(relations, rank, mean_offset)
+    drawn: dict[str, Twins] = {}
     sections: Counter[Cell] = Counter()
     offered: set[frozenset[str]] = set()
     tries = 0
     for two in _rivals(cells):
-        if tries == _MOST_TRIES or sections.total() == 2 * MOST_SECTIONS:
+        if tries == _MOST_TRIES or len(drawn) == PARADIGM_TASK.sections:
             break
         if max(sections[cell] for cell in two) == MOST_SECTIONS_OF_A_RELATION:
             continue
         clear = [_clear_forms(*two), _clear_forms(*reversed(two))]
+        if mean_offset and two[0].shares_class(two[1]):
+            clear = [_vouched_for(own, *both) for own, both in zip(clear, (two, two[::-1]), strict=True)]
         options = [
             (pair, other)
             for source, pair in clear[0].items()
@@ -58,17 +60,19 @@ def draw_paradigms(
         ]
         allowed = np.hstack([_may_show(shown[side], options, side, two[side], cells) for side in (0, 1)])
         tries += 1
-        if drawn := draw_twins(shown, options, rank, rng, bool(mean_offset), allowed):
+        if twins := draw_twins(shown, options, rank, rng, bool(mean_offset), allowed):
+            drawn[VERSUS.join(cell.name for cell in two)] = twins
             sections.update(two)
-        name = VERSUS.join(cell.name for cell in two)
-        for pair, (first, second), answer in drawn:
-            questions.append(ParadigmQuestion(name, *pair[:2], first.source, (first.target, second.target), answer))
-            offered.add(frozenset((first.target, second.target)))
-    return questions
+            offered.update(frozenset((first.target, second.target)) for first, second in options)
+    return [
+        ParadigmQuestion(name, *pair[:2], first.source, (first.target, second.target), answer)
+        for name, questions in fill(drawn, PARADIGM_TASK.questions).items()
+        for pair, (first, second), answer in questions
+    ]
 
 
 def _rivals(cells: Sequence[Cell]) -> Iterator[tuple[Cell, Cell]]:
-    """Two relations that each have several spellings. Those with the most words in common, inflections, come first."""
+    """Two relations that each have several spellings. Those with the most words in common come first."""
     mixed = [cell for cell in cells if len(cell.shares) > 1]
     common = {(a, b): len(a.forms.keys() & b.forms.keys()) for a, b in combinations(mixed, 2)}
     yield from (two for two in sorted(common, key=lambda two: -common[two]) if common[two] >= LEAST_GROUP)
@@ -77,6 +81,22 @@ def _rivals(cells: Sequence[Cell]) -> Iterator[tuple[Cell, Cell]]:
 def _clear_forms(cell: Cell, rival: Cell) -> dict[str, Pair]:
     """Without the syncretic forms."""
     return {source: pair for source, pair in cell.forms.items() if not rival.may_hold(pair, cell)}
+
+
+def _vouched_for(forms: Mapping[str, Pair], cell: Cell, rival: Cell) -> dict[str, Pair]:
+    """The forms whose word has another in the rival cell, or whose spelling's words often have.
+
+    Where they never have, one form fills both cells, though an induction files it under only one: Czech část:části.
+    """
+    with_rival = Counter(cell.rules[pair] for source, pair in forms.items() if source in rival.forms)
+    usual = with_rival.total() / max(len(forms), 1)
+    sizes = Counter(cell.rules[pair] for pair in forms.values())
+    sound = {rule for rule, size in sizes.items() if with_rival[rule] >= size * usual / 3}
+    return {
+        source: pair
+        for source, pair in forms.items()
+        if cell.rules[pair] in sound and (source in rival.forms or not cell.is_rare(pair))
+    }
 
 
 def _may_be_variants(options: Sequence[tuple[Pair, Pair]], mean_offset: MeanOffset) -> bool:

@@ -5,21 +5,24 @@ section, named after the two relations. Whatever ignores the shown pair thus sco
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mteb_morph_analogy.arrays import Mask
 from mteb_morph_analogy.dataset.model import Pair
-from mteb_morph_analogy.drawing.cues import leanings
+from mteb_morph_analogy.drawing.cues import edge_leanings, leanings
 from mteb_morph_analogy.drawing.twin_thresholds import LEAST_INDUCED_TWINS, MOST_LEAN, MOST_USES, TWINS
+
+Name = TypeVar("Name")
 
 VERSUS = " vs "
 """Stands between the two relations in a section's name."""
 _OPTIONS_A_STEP = 4
 _PATIENCE = 12
-_LEAST_SLACK = 3
+_LEAST_SLACK = 4
 """One twin can move a cue by 2, so a young section needs this much room."""
 
 
@@ -29,6 +32,23 @@ class Question(NamedTuple):
     answer: int
 
 
+class Twins(NamedTuple):
+    """A section's first twins, which show that it can be balanced, and a supply of more."""
+
+    first: list[list[Question]]
+    more: Iterator[list[Question]]
+
+
+def fill(sections: Mapping[Name, Twins], questions: int) -> dict[Name, list[Question]]:
+    """The sections grow in turn until they have so many questions together, or run out."""
+    grown = {name: list(chain.from_iterable(twins.first)) for name, twins in sections.items()}
+    rounds = zip_longest(*(twins.more for twins in sections.values()))
+    turns = ((name, two) for each in rounds for name, two in zip(sections, each, strict=True) if two)
+    for name, two in islice(turns, (questions - sum(map(len, grown.values()))) // 2):
+        grown[name] += two
+    return grown
+
+
 def draw_twins(
     shown: Sequence[Sequence[Pair]],
     options: Sequence[tuple[Pair, Pair]],
@@ -36,8 +56,8 @@ def draw_twins(
     rng: np.random.Generator,
     induced: bool,
     allowed: Mask | None = None,
-) -> list[Question]:
-    """A section's questions, twin after twin; none if too few can be balanced.
+) -> Twins | None:
+    """A section's questions, twin after twin; None if too few can be balanced.
 
     `shown` holds the pairs of the first relation and of the second, and each of `options` one of either, in that order.
     `allowed` says for each of `options` which shown pairs may go with it.
@@ -46,17 +66,22 @@ def draw_twins(
     pairs, split = [*shown[0], *shown[1]], len(shown[0])
     usable = _without_common_words(pairs, options) & (True if allowed is None else allowed)
     if min(usable[:, side].any(axis=0).sum() for side in np.s_[:split, split:]) * MOST_USES < least:
-        return []
+        return None
+    if not _may_balance(edge_leanings(pairs, options), usable, split, least):
+        return None
     gains = leanings(pairs, options, rank)
     gains[:, split:] *= -1
     numbers: dict[Pair, int] = {}
     offered = np.array([[numbers.setdefault(pair, len(numbers)) for pair in two] for two in options])
-    questions = []
-    for chosen, *twins in _balanced(gains, usable, split, offered, rng):
+
+    def shuffled(chosen: int, *twins: int) -> list[Question]:
         order = rng.permutation(2).tolist()
         two = options[chosen][order[0]], options[chosen][order[1]]
-        questions += [Question(pairs[twins[side]], two, order.index(side)) for side in rng.permutation(2).tolist()]
-    return questions if len(questions) >= 2 * least else []
+        return [Question(pairs[twins[side]], two, order.index(side)) for side in rng.permutation(2).tolist()]
+
+    supply = (shuffled(*chosen) for chosen in _balanced(gains, usable, split, offered, rng))
+    first = list(islice(supply, least))
+    return Twins(first, supply) if len(first) == least else None
 
 
 def _without_common_words(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]]) -> Mask:
@@ -68,6 +93,18 @@ def _without_common_words(shown: Sequence[Pair], options: Sequence[tuple[Pair, P
     for row, two in enumerate(options):
         apart[row, [column for pair in two for word in pair[:2] for column in holders.get(word.lower(), ())]] = False
     return apart
+
+
+def _may_balance(leans: NDArray[np.int8], usable: Mask, split: int, least: int) -> bool:
+    """A quick test on a few cues: each needs enough shown pairs on which it fails, or on both sides cannot decide."""
+    for cue in leans:
+        gains = cue[:, :split], -cue[:, split:]
+        sides = list(zip(gains, (usable[:, :split], usable[:, split:]), strict=True))
+        misleading = sum((may & (gain < 0)).any(axis=0).sum() for gain, may in sides)
+        undecided = min((may & (gain == 0)).any(axis=0).sum() for gain, may in sides)
+        if (2 * misleading + undecided) * MOST_USES < least:
+            return False
+    return True
 
 
 def _balanced(

@@ -73,7 +73,7 @@ def by_paradigms(language: Language, evidence: Evidence, seed: int) -> Induction
         finished = relations.finish(found.relations, relations.typicality_in_senses(findings), lexicon)
     else:
         finished = relations.finish(found.relations, relations.typicality_in_grammar(found.grammar), lexicon)
-    vectors = relations.kept_vectors(found.vectors, finished)
+    vectors = relations.kept_vectors(found.vectors, finished, findings)
     from_corpus = any(own.counts is not None for own in witnesses)  # only vectors that were trained here have counts
     info = witness_record(witnesses) | {
         "group_judges": [own.name for own in saved] + [own.name for own in evidence.encoders]

@@ -77,7 +77,7 @@ class Induction:
     relations: Sequence[Relation] = field(repr=False)
     """Each leads from a paradigm's base form. They come in the order in which to choose sections."""
     vectors: Floats = field(repr=False)
-    """For the words of the relations, to compare groups of pairs by their mean offsets. Zero for other words."""
+    """For the words of relations and senses, to compare groups of pairs by mean offsets. Zero for other words."""
     from_corpus: bool
     """Whether vectors that were trained on a corpus judged the pairs."""
     info: dict[str, Any]

@@ -40,7 +40,7 @@ def from_format_1(
     lexicon = Lexicon(language, words, text_shares(None if frequency_unit == "rank" else frequencies, len(words)))
     groups = [as_group(sense.rules[0], sense.pairs, vectors) for sense in induction.senses()]
     relations = finish(relate(groups, lexicon, vectors)[1], typicality_in_senses(findings), lexicon)
-    return replace(induction, relations=relations, vectors=kept_vectors(vectors, relations))
+    return replace(induction, relations=relations, vectors=kept_vectors(vectors, relations, ()))
 
 
 def _word_vectors(pairs: Indices, offsets: Floats, words: int) -> Floats:

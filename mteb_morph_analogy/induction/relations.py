@@ -43,11 +43,11 @@ def typicality_in_senses(findings: Iterable[Finding]) -> Typicality:
     return lambda link: np.array([known.get(frozenset(pair), 0) for pair in link.pairs.tolist()], np.float32)
 
 
-def kept_vectors(vectors: Floats, relations: Sequence[Relation]) -> Floats:
-    """The vectors of the relations' words alone, rounded as they are stored, so that a stored induction draws alike."""
+def kept_vectors(vectors: Floats, relations: Sequence[Relation], findings: Sequence[Finding]) -> Floats:
+    """The vectors of the relations' and senses' words alone, rounded as stored, so that stored ones draw alike."""
     kept = np.zeros(vectors.shape, np.float32)
-    for relation in relations:
-        kept[relation.pairs] = vectors[relation.pairs].astype(np.float16)
+    for pairs in [*(own.pairs for own in relations), *(own.pairs[own.senses >= 0] for own in findings)]:
+        kept[pairs] = vectors[pairs].astype(np.float16)
     return kept
 
 
