@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mteb_morph_analogy.arrays import Floats, unit
 from mteb_morph_analogy.induction import thresholds
 from mteb_morph_analogy.induction.groups import Link
 from mteb_morph_analogy.induction.lexicon import Lexicon
@@ -14,6 +15,27 @@ def from_bases(links: Sequence[Link], lexicon: Lexicon) -> list[Link]:
     """Each link, read from its more basic form."""
     forms = _Forms(links)
     return [link if _lead(link, forms, lexicon) >= 0 else link.reversed() for link in links]
+
+
+def against_the_grain(starting: Sequence[Link], vectors: Floats, lexicon: Lexicon) -> list[Link]:
+    """The links from a supposed base that lead the opposite way to those of all other paradigms.
+
+    Czech nové is the adjective's commonest form, since it fills most cells. But nové:nový leads from oblique and plural
+    uses to the nominative singular, where the nouns' links lead away from it. So nový is the base.
+    """
+    offsets = np.array(
+        [vectors[link.pairs[:, 1]].sum(axis=0) - vectors[link.pairs[:, 0]].sum(axis=0) for link in starting]
+    )
+    found = []
+    for link, offset in zip(starting, offsets, strict=True):
+        near_tie = -lexicon.log_ratios(link.pairs).mean() < thresholds.MOST_SYNCRETISM
+        if near_tie and len(link) >= thresholds.LARGE and np.median(lexicon.added_letters(link.pairs)) <= 0:
+            others = [
+                len(o) >= thresholds.LARGE and not (link.shares_sources(o) or o.shares_sources(link)) for o in starting
+            ]
+            if unit(offset) @ unit(offsets[others].sum(axis=0)) < -thresholds.AGAINST_THE_GRAIN:
+                found.append(link)
+    return found
 
 
 class _Forms:

@@ -50,7 +50,7 @@ def split_vectors(vectors: Floats, supports: Sequence[Indices]) -> Spaces:
     meaning = vectors - (coordinates * weights) @ (root @ axes).T.astype(np.float32)
     meaning = unit(meaning)
     sample = meaning[rows[:: len(rows) // _MOST_PAIRS + 1]]
-    by_chance = np.quantile((sample @ sample.T)[np.triu_indices(len(sample), 1)], thresholds.NEIGHBOUR_QUANTILE)
+    by_chance = np.quantile((sample @ sample.T)[np.triu_indices(len(sample), 1)], 1 - thresholds.FALSE_DISCOVERY_RATE)
     return Spaces(unit(coordinates * weights), meaning, max(thresholds.NEIGHBOUR_COSINE, float(by_chance)))
 
 

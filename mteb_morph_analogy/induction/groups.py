@@ -118,5 +118,5 @@ def inflections(links: Sequence[Link]) -> Mask:
     starts, sizes = np.array([link.start for link in links]), np.array(list(map(len, links)))
     proclitic = np.array([link.rules[0][:2] == ("pre", "") for link in links])  # these attach to every form
     largest = ((starts @ starts.T >= thresholds.ALIKE) * sizes * (proclitic[:, None] | ~proclitic)).max(axis=1)
-    ample = sizes >= np.maximum(thresholds.PRODUCTIVE * largest, 2 * thresholds.MIN_PAIRS)
+    ample = sizes >= np.clip(thresholds.PRODUCTIVE * largest, 2 * thresholds.MIN_PAIRS, 4 * thresholds.LARGE)
     return ample & [link.is_clear for link in links]

@@ -8,7 +8,7 @@ from tqdm.auto import tqdm
 
 from mteb_morph_analogy.arrays import Floats, Mask, unit
 from mteb_morph_analogy.induction import encoders, evidence, names, thresholds
-from mteb_morph_analogy.induction.bases import from_bases
+from mteb_morph_analogy.induction.bases import against_the_grain, from_bases
 from mteb_morph_analogy.induction.closeness import centred
 from mteb_morph_analogy.induction.directness import direct
 from mteb_morph_analogy.induction.encoders import Encode
@@ -113,7 +113,11 @@ def from_word_list(
 def relate(groups: Sequence[Group], lexicon: Lexicon, vectors: Floats) -> tuple[list[Link], list[Link]]:
     """The links between any two forms, and the relations, which lead from a base form."""
     links = from_bases(join_spellings(groups), lexicon)
-    starting = [without_strays(link, lexicon) for link in direct(links, lexicon)]
+    starting = direct(links, lexicon)
+    if misread := {id(g) for link in against_the_grain(starting, vectors, lexicon) for g in link.groups}:
+        links = [link.reversed() if any(id(group) in misread for group in link.groups) else link for link in links]
+        starting = direct(links, lexicon)
+    starting = [without_strays(link, lexicon) for link in starting]
     return links, join_classes(starting, vectors, lexicon) if starting else []
 
 

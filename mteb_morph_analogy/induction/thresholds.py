@@ -41,9 +41,6 @@ FALSE_DISCOVERY_RATE = 0.01
 NEIGHBOUR_COSINE = 0.25
 """In meaning, for two words that no affix rule joins. Under 1% of random pairs reach it; verlieren:verlor has 0.29."""
 
-NEIGHBOUR_QUANTILE = 0.99
-"""They must also be closer than this share of all pairs. That decides in GloVe's 50 dimensions, but not in 300."""
-
 TYPICAL = 0.5
 """A pair's least cosine with the others of its group, in grammar or in the other forms that its words have."""
 
@@ -90,7 +87,7 @@ NEGLIGIBLE = 0.02
 UNIFORMITY_WEIGHT = 3.0
 """Czech ženy fills three cells, and is 0.14 commoner than žena, but 0.07 less uniform."""
 
-DISTINCTNESS_WEIGHT = 2.5
+DISTINCTNESS_WEIGHT = 3.0
 """The German infinitive is 0.22 rarer than the participle, but 0.1 less like the verb's other forms."""
 
 MOST_SYNCRETISM = 0.7
@@ -98,6 +95,10 @@ MOST_SYNCRETISM = 0.7
 
 LENGTH_WEIGHT = 0.15
 """For each letter. With more, Spanish habla passes for the base of hablar."""
+
+AGAINST_THE_GRAIN = 0.15
+"""A link is misread if its offset has this much of a negative cosine with the other paradigms', in the whole vectors.
+Czech nové:nový has -0.26, and žena:ženy, which is read rightly, -0.11."""
 
 # Relations
 
@@ -119,7 +120,8 @@ SAME_CLASS = 0.1
 """In the whole vectors, the least cosine of two declensions' bases. Nouns and adjectives have about 0."""
 
 PRODUCTIVE = 0.3
-"""An inflection has this share of the pairs of the largest relation from its base. English -ion has 0.2."""
+"""An inflection has this share of the pairs of the largest relation from its base, or four times LARGE.
+English -ion has 0.2."""
 
 LARGE = 100
 """Pairs. A smaller link that changes the start of words is often two verbs in many forms (Italian avesse:potesse)."""
