@@ -59,6 +59,11 @@ class Cell:
         """What the cell's usual endings would make of any word."""
         return {word.removesuffix(old) + new for old, new in self._usual_endings if word.endswith(old)}
 
+    def would_come_from(self, word: str) -> set[str]:
+        """The words that the cell's usual endings would turn into this one. One letter would be mere chance."""
+        endings = [(old, new) for old, new in self._usual_endings if len(new) > 1 and word.endswith(new)]
+        return {word.removesuffix(new) + old for old, new in endings}
+
     @cached_property
     def _usual_endings(self) -> list[list[str]]:
         return [

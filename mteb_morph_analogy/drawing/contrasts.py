@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations, islice, permutations
-from math import prod, sqrt
+from math import sqrt
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from mteb_morph_analogy.drawing.twin_thresholds import (
     MOST_SECTIONS_OF_A_RULE,
     ONE_MORPHEME,
     POOL,
-    SAME_CLASS,
     USUAL,
     VARIANTS,
 )
@@ -35,6 +34,7 @@ _MOST_CELLS = 40
 _RIVALS = 16
 _CANDIDATES = 4 * POOL
 _POOL = 50
+_LEAST_POOL = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,12 +175,12 @@ def _onward_senses(links: Sequence[Section], cells: Sequence[Cell]) -> Iterator[
     origins = {cell: {pair.target: base for base, pair in cell.forms.items()} for cell in cells}
     for link in links:
         new = [Pair(*pair[:2]) for pair in link.pairs if pair.target not in known]
-        if len(new) < max(2 * LEAST_GROUP, SAME_CLASS * len(link.pairs)) or len(new[0].target) < len(new[0].source):
+        if len(new) < max(2 * LEAST_GROUP, len(link.pairs) / 3) or len(new[0].target) < len(new[0].source):
             continue
         sources = {pair.source for pair in new}
         start = max(cells, key=lambda cell: len(origins[cell].keys() & sources), default=None)
-        bases = {pair: origins[start][pair.source] for pair in new if start and pair.source in origins[start]}
-        if start and len(bases) >= max(2 * LEAST_GROUP, USUAL * len(new)):
+        if start and len(origins[start].keys() & sources) >= max(LEAST_GROUP, USUAL * len(new)):
+            bases = {pair: origins[start].get(pair.source, pair.source) for pair in new}
             rule, name = link.pair_rules[0], ":".join(next(iter(bases))[:2])
             yield Sense(rule, (start, Cell(name, dict.fromkeys(bases, rule), {rule: 1}, {})), bases)
 
@@ -243,20 +243,27 @@ def _clear_pairs(sense: Sense, rival: Sense, cells: Sequence[Cell], rank: Mappin
         if pair in rival.bases or any(word in cell.words for word in pair[:2] for cell in typical):
             return False
         forms = {form for cell in typical for form in cell.would_form(pair.source)} - {pair.target}
-        return rank.keys().isdisjoint(forms) and (sense.is_direct or _rule(pair) == sense.rule)
+        origins = {word for cell in typical for word in cell.would_come_from(pair.source)} - {sense.bases[pair]}
+        return rank.keys().isdisjoint(forms | origins) and (sense.is_direct or _rule(pair) == sense.rule)
 
     return list(islice(filter(is_clear, sense.bases), _CANDIDATES))
 
 
 def _least_prominent(pairs: Sequence[Pair], sense: Sense, cells: Sequence[Cell], rank: Mapping[str, int]) -> list[Pair]:
-    """The half whose words stand out least among their paradigm's forms. The verb deal does, being a noun too."""
+    """The half whose words stand out least among their paradigm's forms. The verb deal does, being a noun too.
+
+    Between cells, the target is set beside its source alone: ganas is far too common for "you win".
+    """
 
     def prominence(pair: Pair) -> float:
-        others = {form.target for cell in cells if (form := cell.forms.get(sense.bases[pair]))} - {*pair[:2]}
-        own = sqrt(prod(rank.get(word, len(rank)) + 1 for word in pair[:2]))
+        source, target = (rank.get(word, len(rank)) + 1 for word in pair[:2])
+        if not sense.is_direct:
+            return source / target
+        others = {form.target for cell in cells if (form := cell.forms.get(pair.source))} - {pair.target}
+        own = sqrt(source * target)
         return min([own, *(rank.get(word, len(rank)) + 1 for word in others)]) / own
 
-    return sorted(pairs, key=prominence)[: max(len(pairs) // 2, 2 * LEAST_GROUP)]
+    return sorted(pairs, key=prominence)[: max(len(pairs) // 2, _LEAST_POOL)]
 
 
 def _most_alike(pairs: Sequence[Pair], rivals: Sequence[Pair]) -> list[Pair]:

@@ -11,8 +11,8 @@ from mteb_morph_analogy.arrays import Floats, Indices, unit
 from mteb_morph_analogy.dataset.model import Pair
 from mteb_morph_analogy.vectors.ngrams import CharNgrams
 
-NGRAM_SIZES = ((1,), (2,), (3,), (4,), (5,), (1, 2), (1, 2, 3), (2, 3), (1, 2, 3, 4, 5))
-"""With single sizes alone, their mixtures strayed up to 12 points from chance in a section."""
+NGRAM_SIZES = ((1,), (2,), (3,), (4,), (5,), (1, 2), (1, 2, 3), (2, 3), (2, 3, 4), (1, 2, 3, 4, 5), (2, 3, 4, 5, 6))
+"""With single sizes alone, their mixtures strayed up to 24 points from chance in a section."""
 _EDGE = 8
 _TIE = 1e-6
 
