@@ -1,7 +1,7 @@
 """Whether each filter of generation is missed when it is off: python -m studies.mutations [NAME...] [--quality ...]
 
-Each filter is switched off in a copy of the package, by replacing a piece of its source. The tests of
-tests/test_quality_gate.py then run on that copy. With --quality, `studies.quality` prints its table instead, first
+Each filter is switched off in a copy of the package, by replacing a piece of its source. The quick tests of
+generation's quality then run on that copy. With --quality, `studies.quality` prints its table instead, first
 with nothing switched off; all further arguments are its own. A filter whose absence shows in neither should be deleted.
 """
 
@@ -17,7 +17,8 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "mteb_morph_analogy"
-GATE = ["pytest", "-x", "-q", "--tb=no", "-p", "no:cacheprovider", "tests/test_quality_gate.py"]
+TESTS = ["tests/test_quality_gate.py", "tests/test_group_judges.py"]
+GATE = ["pytest", "-x", "-q", "--tb=no", "-p", "no:cacheprovider", *TESTS]
 
 # For each module and filter, a piece of the source and what takes its place.
 _BY_MODULE = {
@@ -35,7 +36,7 @@ _BY_MODULE = {
         "closeness-in-rule": ("evidence.sift_unrelated(Cluster(own, own.valid), witnesses)", "pass"),
         "closeness-in-cluster": ("evidence.sift_unrelated(cluster, witnesses)", "cluster"),
         "strays": ("without_strays(link, lexicon)", "link"),
-        "alternations": ("propose_alternations(neighbours, supports, proposals, lexicon)", "[]"),
+        "alternations": ("= propose_alternations(", "= [] and propose_alternations("),
         "irregular-forms": ("complete(relations, links, neighbours, spaces, lexicon)", "relations"),
         "joining-classes": ("join_classes(starting, vectors, lexicon)", "starting"),
     },
@@ -107,7 +108,7 @@ def run_without(name: str | None, command: Sequence[str]) -> subprocess.Complete
 def outcome(run: subprocess.CompletedProcess[str]) -> str:
     if not run.returncode:
         return "NOT NOTICED"
-    failed = re.search(r"^(FAILED|ERROR) \S+::(\S+)", run.stdout, re.MULTILINE)
+    failed = re.search(r"^(FAILED|ERROR) \S+::(\w+(?:\[.*?\])?)", run.stdout, re.MULTILINE)
     return f"{failed[1].lower()} {failed[2]}" if failed else f"the tests did not run: {run.stdout}{run.stderr}"
 
 

@@ -26,7 +26,7 @@ def all_pairs(dataset):
 
 
 def test_export_delete_two_rebuild_publish_and_score(written, capsys):
-    first = generate(written.induction, "first")
+    first = generate(written.induction, "first", size="all")
     assert main(split("export ./first --format pairs --out pairs.csv")) == 0
     header, *rows = Path("pairs.csv").read_text(encoding="utf-8").splitlines(keepends=True)
     Path("pairs.csv").write_text("".join([header, *rows[2:]]), encoding="utf-8")

@@ -112,6 +112,18 @@ def test_a_group_that_the_encoder_finds_unrelated_is_vetoed(way, monkeypatch):
     assert np.mean(named_finding(induction, "suf::ing").verdicts == Verdict.VALID) > 0.8
 
 
+def test_of_a_large_group_it_sees_a_sample():
+    pairs, rng, seen = np.arange(2_000).reshape(-1, 2), np.random.default_rng(0), []
+    rule = Judged(Rule("suf", "", "s"), pairs, np.zeros(len(pairs), np.int8), np.zeros(len(pairs)))
+
+    def encode(rows):
+        seen.extend(rows)
+        return rng.normal(size=(len(rows), 8)).astype(np.float32)
+
+    ask(encode, [Cluster(rule, np.arange(len(pairs)))], rng.permutation(pairs.size))
+    assert 20 <= len(seen) <= 200
+
+
 def test_beside_a_corpus_it_encodes_a_sample_and_its_vectors_are_not_kept(written):
     lexemes = {form: random.Random(str(topic)).randrange(10**9) for form, _, topic, _ in written.truth.forms}
     words = written.induction.words
@@ -119,6 +131,6 @@ def test_beside_a_corpus_it_encodes_a_sample_and_its_vectors_are_not_kept(writte
     encoder = as_encoder(SimpleNamespace(words=words, matrix=matrix))
     induction = induce(toy_text.LANGUAGE, corpus=written.corpus, large_list=written.large_list, encoders=encoder)
     in_pairs = {row for sense in induction.senses() for row in sense.pairs.ravel().tolist()}
-    assert 0 < len(encoder.seen) == len(set(encoder.seen)) < 0.9 * len(in_pairs)
+    assert 0 < len(encoder.seen) == len(set(encoder.seen)) < len(in_pairs)
     assert induction.vectors.shape == written.induction.vectors.shape
     assert induction.from_corpus and len(induction.info["witnesses"]) == 1

@@ -65,7 +65,9 @@ def test_every_relation_is_direct_and_has_one_meaning(written):
         assert max(len(found & meaning) for meaning in meanings) > 0.9 * len(found), sorted(found)[:5]
 
 
-@pytest.mark.parametrize("trap", ["unrelated", "names", "function words", "too common", "unaccented", "outdated"])
+@pytest.mark.parametrize(
+    "trap", ["unrelated", "names", "foreign", "function words", "too common", "unaccented", "outdated"]
+)
 def test_planted_pairs_are_in_no_sense(written, trap):
     planted = written.truth.planted[trap]
     assert len(planted & in_any_sense(written.induction)) <= len(planted) / 2

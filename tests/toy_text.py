@@ -121,8 +121,13 @@ def _add_traps(toy):
         toy.lexeme("adjective", {"positive": stem})
         toy.lexeme("adjective", {"comparative": f"{stem}er"}, weight=toy.weight() / 2)
         toy.planted["unrelated"].add((stem, f"{stem}er"))
-    for _ in range(40):  # Peter:Peters
-        toy.lexeme("masculine", _noun(toy.stem().capitalize()), planted="names")
+    for _ in range(60):  # Peter:Peters
+        toy.lexeme("name", _noun(toy.stem().capitalize()), planted="names")
+    for number in range(220):  # foreign words keep their own company, and a few look like relatives
+        topic = toy.lexeme("foreign", {"foreign": (stem := toy.stem())})
+        if number < 20:
+            toy.lexeme("foreign", {"foreign": f"{stem}ix"}, topic)
+            toy.planted["foreign"].add((stem, f"{stem}ix"))
     for _ in range(2):  # be:being
         toy.lexeme("verb", _verb(toy.stem()), weight=toy.weight(0) * 10, planted="function words", shares=[1] * 4)
     for _ in range(6):  # new:news
