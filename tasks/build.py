@@ -21,7 +21,7 @@ from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.drawing.descriptions import with_descriptions
 from mteb_morph_analogy.generation import generate, induce
 from mteb_morph_analogy.languages import WORD
-from mteb_morph_analogy.report.baseline import write_baseline
+from mteb_morph_analogy.report.baseline import shipped_baseline, write_baseline
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
 from mteb_morph_analogy.vectors.model import Vectors
@@ -132,16 +132,23 @@ def record(task: str, content_hash: str) -> None:
 def main() -> None:
     parser = bring.argument_parser(__doc__)
     parser.add_argument("--shared", type=Path, help="a folder whose reference/ holds further tables for the cards")
+    parser.add_argument(
+        "--cards", action="store_true", help="only describe the datasets in CACHE anew, as after labelling"
+    )
     args = parser.parse_args()
     for code in args.languages:
         recipe = read_recipe(code)
         check_packages(recipe)
         (args.cache / code).mkdir(parents=True, exist_ok=True)
-        dataset = replace(generated(code, args.cache, args.clones), name=code)
-        dataset = described(dataset, recipe, bring.reference_tables(code, args.cache, args.shared))
+        dataset = store.read(args.cache / code / "dataset") if args.cards else generated(code, args.cache, args.clones)
+        if "left_out" in recipe:
+            print(f"{code} is not bundled: {recipe['left_out']}", flush=True)
+            continue
+        dataset = described(replace(dataset, name=code), recipe, bring.reference_tables(code, args.cache, args.shared))
         record(f"{code}.v{recipe['task_version']}", store.content_hash(dataset))
         store.save(dataset, BUNDLED / code, overwrite=True)
-        write_baseline(code)
+        if {score.content_hash for score in shipped_baseline(code)} != {store.content_hash(dataset)}:
+            write_baseline(code)
         shutil.copy(BUNDLED / code / CARD, ROOT / "dataset_cards" / f"{code}.md")
         print(dataset, flush=True)
 
