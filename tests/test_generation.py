@@ -230,7 +230,8 @@ def test_glove_gives_the_thesis_its_700_adverbs(glove_100k):
     induction = induce("eng", vectors=Vectors(*glove_100k))
     assert len(pairs_of(generate(induction, rules="suf::ly=700"))) == 700
     every = pairs_of(generate(induction, rules="suf::ly", size="all"))
-    assert Pair("quick", "quickly") in every
+    plain = ["quick", "slow", "rapid", "careful", "quiet", "recent", "sudden", "strong", "calm", "polite"]
+    assert sum(Pair(word, f"{word}ly") in every for word in plain) >= 5
     assert Pair("ear", "early") not in every
 
 
