@@ -5,8 +5,10 @@ READY := $(VENV)/.installed
 
 .PHONY: lock run data quality test check format install clean
 
+ENGLISH_TASKS = MorphParadigmEng MorphContrastEng MorphAnalogyEng MorphAnalogyCentroidEng
+
 run: $(READY)
-	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t MorphAnalogyEng MorphAnalogyCentroidEng
+	$(BIN)/mteb run -m sentence-transformers/all-MiniLM-L6-v2 -t $(ENGLISH_TASKS)
 	@$(BIN)/python -c "import mteb; print(mteb.ResultCache('results').load_results().to_dataframe().to_string(index=False))"
 
 # See docs/data.md.

@@ -30,7 +30,7 @@ ENCODERS = [
 ]
 
 TABLE_4_1 = ("suf::ly", "pre::un", "suf::er", "suf::est", "suf::ing", "suf:ing:ed", "suf::s")
-INDUCTIONS = {"thesis": "thesis", "default": "witnesses"}
+INDUCTIONS = {"thesis": "thesis", "default": "paradigms"}
 """Each generated dataset's name in the results, and its `method`."""
 
 

@@ -90,8 +90,8 @@ def section_items(dataset: Dataset, rng: random.Random) -> Iterator[Item]:
 
 
 def items(dataset: Dataset, kind: str) -> pd.DataFrame:
-    """Shuffled, numbered from 1, and the same each time."""
-    rng = random.Random(0)
+    """Numbered from 1, and the same each time. Each sheet has its own order, so that none gives another away."""
+    rng = random.Random(labels.sample_name(dataset, kind))
     if kind == "words":
         return pd.DataFrame({"text": labels.all_words(dataset)})
     if kind in TASKS:

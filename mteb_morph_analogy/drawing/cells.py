@@ -19,6 +19,7 @@ from mteb_morph_analogy.drawing.twin_thresholds import (
     SYNCRETIC,
     USUAL,
 )
+from mteb_morph_analogy.induction.thresholds import COMMON_WORDS
 
 MeanOffset = Callable[[Sequence[Pair]], Floats]
 """The mean of target minus source over ten pairs or more; zeros if there are no vectors for them."""
@@ -127,7 +128,10 @@ def _drop_misplaced(cells: Sequence[Cell]) -> None:
 
 
 def _drop_doubtful(cells: Sequence[Cell], rank: Mapping[str, int], mean_offset: MeanOffset) -> None:
-    """Leave out stray spellings, words with two forms, and rare spellings of words that could take a usual one."""
+    """Leave out stray spellings, words with two forms, and rare spellings of words that could take a usual one.
+
+    A spelling that no other pair has is trusted only for the commonest words: child:children, not pollution:pollutants.
+    """
     directions = {cell: _directions(cell, mean_offset) for cell in cells}
     for cell in cells:
         kin = [own for other in cells if (own := directions[other]) and cell.shares_class(other, USUAL)]
@@ -135,7 +139,8 @@ def _drop_doubtful(cells: Sequence[Cell], rank: Mapping[str, int], mean_offset: 
         forms = Counter(pair.source for pair in cell.rules)
         for source, pair in list(cell.forms.items()):
             is_blocked = cell.is_rare(pair) and any(form in rank for form in cell.would_form(source) - {pair.target})
-            if cell.rules[pair] in strays or forms[source] > 1 or is_blocked:
+            is_alone = len(cell.spellings[cell.rules[pair]]) == 1 and rarity(pair, rank) > COMMON_WORDS
+            if cell.rules[pair] in strays or forms[source] > 1 or is_blocked or is_alone:
                 del cell.forms[source]
 
 

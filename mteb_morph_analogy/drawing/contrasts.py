@@ -73,7 +73,8 @@ def draw_contrasts(
     indirect = chain(_cell_to_cell_senses(cells[:_MOST_CELLS], rank), _onward_senses(links, cells))
     senses: dict[str, list[Sense]] = defaultdict(list)
     for sense in chain(_direct_senses(cells), indirect if mean_offset else ()):
-        senses[sense.rule].append(sense)
+        if not _is_proclitic(sense):
+            senses[sense.rule].append(sense)
     rivals = [two for own in senses.values() for two in combinations(own, 2) if _may_differ(*two)]
     judge = mean_offset and _Judge(mean_offset)
 
@@ -187,6 +188,11 @@ def _onward_senses(links: Sequence[Section], cells: Sequence[Cell]) -> Iterator[
 
 def _rule(pair: Pair) -> str:
     return str(rule_between(pair.source, pair.target, _ANY_LANGUAGE))
+
+
+def _is_proclitic(sense: Sense) -> bool:
+    """What is put before an inflected form, like Hebrew's article before a participle, means the same on any word."""
+    return not sense.is_direct and sense.rule.startswith("pre::")
 
 
 def _may_differ(first: Sense, second: Sense) -> bool:
