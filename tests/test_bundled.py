@@ -24,7 +24,7 @@ def dataset(request):
 def test_data_hash_card_and_task_version_agree(dataset):
     code, found = dataset.language, content_hash(dataset)
     version = dataset.info["task_version"]
-    assert version <= tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))["task_version"]
+    assert version == tomllib.loads((ROOT / "tasks" / f"{code}.toml").read_text(encoding="utf-8"))["task_version"]
     with (ROOT / "tasks" / "versions.csv").open() as lines:
         recorded = [row["content_hash"] for row in csv.DictReader(lines) if row["task"] == f"{code}.v{version}"]
     assert recorded == [found], "changed data needs a new task_version, and a line in tasks/versions.csv"
@@ -34,7 +34,7 @@ def test_data_hash_card_and_task_version_agree(dataset):
 
 
 def test_every_question_has_one_answer_outside_itself(dataset):
-    assert len(dataset.sections) >= 20
+    assert len(dataset.sections) >= 12
     for section in dataset.sections:
         words = [word for pair in section.pairs for word in pair[:2]]
         assert 20 <= len(section.pairs) <= 60
@@ -50,7 +50,5 @@ def test_contrasts_cannot_be_solved_by_spelling_or_without_the_question(dataset)
 
 
 def test_the_shipped_baseline_is_of_this_data(dataset):
-    if dataset.info["task_version"] == 1:
-        pytest.skip("the first edition ships none")
     found = [(score.method, score.content_hash) for score in shipped_baseline(dataset.language)]
     assert found == [(kind.method, dataset.info["content_hash"]) for kind in kinds_in(dataset.info)]

@@ -78,6 +78,8 @@ def test_first_edition_results_load_apart_from_those_of_a_name_without_its_versi
     (stored,) = cache.cache_path.rglob("MorphContrastEng.json")
     # This language had contrasts in the first edition, and has none now.
     stored.with_stem("MorphContrastHeb").write_text(stored.read_text().replace("ContrastEng", "ContrastHeb"))
+    # And this one is not bundled any more.
+    stored.with_stem("MorphContrastHin").write_text(stored.read_text().replace("ContrastEng", "ContrastHin"))
     old = mteb.TaskResult.from_disk(stored).get_score()
     assert current.get_score(cache.load_results([NGRAMS], current)).get(NGRAMS, {}).get("Mean(Task)") is None
 
@@ -85,7 +87,7 @@ def test_first_edition_results_load_apart_from_those_of_a_name_without_its_versi
     assert new.task_name == "MorphContrastEng.v2" and new.get_score() != old
     results = cache.load_results([NGRAMS], include_remote=False)
     table = results.to_dataframe().set_index("task_name")[NGRAMS]
-    assert (table["MorphContrastEng"], table["MorphContrastHeb"]) == (old, old)
+    assert [table[f"MorphContrast{code}"] for code in ("Eng", "Heb", "Hin")] == [old, old, old]
     assert (
         table["MorphContrastEng.v2"]
         == current.get_score(results)[NGRAMS]["Mean(Task)"]

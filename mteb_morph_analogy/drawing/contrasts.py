@@ -73,7 +73,7 @@ def draw_contrasts(
     indirect = chain(_cell_to_cell_senses(cells[:_MOST_CELLS], rank), _onward_senses(links, cells))
     senses: dict[str, list[Sense]] = defaultdict(list)
     for sense in chain(_direct_senses(cells), indirect if mean_offset else ()):
-        if not _is_proclitic(sense):
+        if sense.is_direct or not _holds_a_clitic(sense.rule):
             senses[sense.rule].append(sense)
     rivals = [two for own in senses.values() for two in combinations(own, 2) if _may_differ(*two)]
     judge = mean_offset and _Judge(mean_offset)
@@ -190,17 +190,23 @@ def _rule(pair: Pair) -> str:
     return str(rule_between(pair.source, pair.target, _ANY_LANGUAGE))
 
 
-def _is_proclitic(sense: Sense) -> bool:
-    """What is put before an inflected form, like Hebrew's article before a participle, means the same on any word."""
-    return not sense.is_direct and sense.rule.startswith("pre::")
+def _holds_a_clitic(rule: str) -> bool:
+    """Whether a rule between two inflected forms puts something in front, like Hebrew's article or prepositions.
+
+    That is a word of its own, which means the same on any host.
+    """
+    return rule.startswith(("pre::", "circ:"))
 
 
 def _may_differ(first: Sense, second: Sense) -> bool:
     """Two senses between cells of one class differ only if one is the other's reverse (habla:hable, coma:come).
 
-    Any other two are mostly one morpheme (habla:hablan, hablaba:hablaban). A direct sense comes first.
+    Any other two are mostly one morpheme (habla:hablan, hablaba:hablaban). A direct sense comes first. If the same rule
+    leads both into its cell and on from there, that cell mixes several forms.
     """
-    return first.is_direct or _are_reverses(first, second) or not first.cells[0].shares_class(second.cells[0], USUAL)
+    if first.is_direct:
+        return first.cells[0] is not second.cells[0]
+    return _are_reverses(first, second) or not first.cells[0].shares_class(second.cells[0], USUAL)
 
 
 def _are_reverses(first: Sense, second: Sense) -> bool:

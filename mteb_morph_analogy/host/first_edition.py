@@ -17,6 +17,8 @@ COMMIT = "f44ed51"
 """It has the first edition's data, and reproduces its scores."""
 _WITH_CONTRASTS = "ara bul cat deu eng fra heb hin hun pol spa ukr".split()  # noqa: SIM905
 _LANGUAGES = sorted([*_WITH_CONTRASTS, *"ces dan fas fin ind ita por ron rus swe tur".split()])  # noqa: SIM905
+_SCRIPTS = {"ara": "Arab", "fas": "Arab", "heb": "Hebr", "hin": "Deva", "bul": "Cyrl", "rus": "Cyrl", "ukr": "Cyrl"}
+"""The others are in Latin letters."""
 
 
 def retire_first_edition(bundled: Sequence[WordTask]) -> None:
@@ -27,12 +29,11 @@ def retire_first_edition(bundled: Sequence[WordTask]) -> None:
     edition = max((task.edition for task in bundled), default=1)
     if edition == 1:
         return
-    of_language = {task.languages[0]: task.metadata for task in bundled}
     retired = [
-        _retired(kind, code, of_language[code], edition)
+        _retired(kind, code, bundled[0].metadata, edition)
         for code in _LANGUAGES
         for kind in KINDS
-        if code in of_language and kind.first_edition == 1 and (kind.method != "contrast" or code in _WITH_CONTRASTS)
+        if kind.first_edition == 1 and (kind.method != "contrast" or code in _WITH_CONTRASTS)
     ]
     for task in retired:
         task_registry().setdefault(task.metadata.name, type(task))
@@ -51,7 +52,9 @@ def _retired(kind: Kind, code: str, current: TaskMetadata, edition: int) -> Word
         f"MorphContrast(v{edition}); commit {COMMIT} of mteb-morph-analogy reproduces the old scores"
     )
     source = {"path": f"morph-analogy-{code}", "revision": COMMIT, "name": kind.config}
-    metadata = current.model_copy(update={"name": name, "description": f"{message}.", "dataset": source})
+    language = f"{code}-{_SCRIPTS.get(code, 'Latn')}"
+    own = {"name": name, "description": f"{message}.", "dataset": source, "eval_langs": [language]}
+    metadata = current.model_copy(update=own)
     return make_task(metadata, kind.method, partial(_refuse, message))
 
 
