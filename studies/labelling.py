@@ -154,6 +154,30 @@ def show_tallies(datasets: Sequence[Dataset]) -> None:
             show(pd.DataFrame(rows))
 
 
+def overview(dataset: Dataset) -> dict[str, object]:
+    """A language's row in docs/quality.md: its sizes, and how many labelled items are faulty."""
+    row: dict[str, object] = {"Language": language(dataset.language).name, "Sections": len(dataset.sections)}
+    if (table := labels.kept(dataset, "sections")) is not None:
+        faults = Counter(table.label[table.section.isin([section.name for section in dataset.sections])])
+        row |= {fault.capitalize(): faults[fault] for fault in ("indirect", "mixed", "repeated", "junk")}
+    if (table := labels.kept(dataset, "pairs")) is not None:
+        row["Invalid pairs"] = labels.tally(table)["faulty"]
+    for task in TASKS:
+        if (table := labels.kept(dataset, task)) is not None:
+            row[f"{task.capitalize()} questions"] = len(questions(dataset, task))
+            row[f"Faulty {task} keys"] = labels.tally(table)["faulty"]
+    return row
+
+
+def show_overview(datasets: Sequence[Dataset]) -> None:
+    table = pd.DataFrame(map(overview, datasets)).set_index("Language").sort_index()
+    table.loc["All"] = table.sum()
+    show(table.astype(float).reset_index(), decimals=0)
+    for kind in ("pairs", *TASKS):
+        if tables := [own for dataset in datasets if (own := labels.kept(dataset, kind)) is not None]:
+            show(pd.DataFrame([summary(pd.concat(tables), kind)]))
+
+
 def main() -> None:
     args = arguments(__doc__, action={"choices": ["draw", "keep", "show", "prune"]}, sheets={"type": Path})
     samples = [(dataset, kind, labels.path_of(dataset, kind)) for dataset in args.datasets for kind in KINDS]
@@ -171,6 +195,8 @@ def main() -> None:
             answered(items(dataset, kind), kind, answers).to_csv(path, sep="\t")
     if args.action in ("keep", "show"):
         show_tallies(args.datasets)
+    if args.action == "show":
+        show_overview(args.datasets)
 
 
 if __name__ == "__main__":
