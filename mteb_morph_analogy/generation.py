@@ -95,7 +95,7 @@ def induce(
 def encode_vectors(encoder: Any, language: str, words: StrPath | None = None, size: int = DEFAULT_WORDS) -> Vectors:
     """An encoder's vectors for the first `size` words of a word list, or else of wordfreq's."""
     limits.check_range("the number of words", size, 1, limits.MAX_WORDS)
-    listed, _ = sources.gather(languages.language(language), (), words, size)
+    listed = sources.words_to_encode(languages.language(language), words, size)
     return _encoded(word_encoder(encoder, latest=True), listed)
 
 

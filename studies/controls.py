@@ -7,6 +7,7 @@ standard errors in a smaller one. Leaks are listed, and make the exit status 1.
 This shares no code with the drawing, and its n-grams have sizes, or mixtures of sizes, that the drawing does not use.
 """
 
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from math import log
@@ -45,12 +46,17 @@ def likings(asked: Sequence[Question], rank: Mapping[str, int]) -> Iterator[tupl
     def common(one: str, other: str, step: int) -> int:
         return sum(takewhile(bool, map(eq, one.lower()[::step], other.lower()[::step])))
 
+    def common_parts(one: str, other: str, step: int) -> int:
+        """Of accents, and of the letters inside a Korean syllable."""
+        return common(unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other), step)
+
     for sizes in NGRAM_RANGES:
         for way, liked in ngram_likings(asked, sizes):
             yield "N-grams", f"{sizes[0]} to {sizes[1]}, {way}", liked
     for cue, step in (("First letters", 1), ("Last letters", -1)):
         sources = by(lambda a, b, c, d, step=step: common(a, c, step))
         targets = by(lambda a, b, c, d, step=step: common(b, d, step))
+        yield cue, "parts of the targets' letters", by(lambda a, b, c, d, step=step: common_parts(b, d, step))
         yield from ((cue, "sources", sources), (cue, "targets", targets), (cue, "both", sources + targets))
     for cue, size in (("Length", len), ("Frequency", lambda word: log(rank[word] + 1))):
         yield cue, "nearest target", by(lambda a, b, c, d, size=size: -abs(size(b) - size(d)))

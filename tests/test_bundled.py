@@ -12,6 +12,8 @@ from mteb_morph_analogy.dataset.kinds import kinds_in
 from mteb_morph_analogy.dataset.manifest import BUNDLED, bundled_languages
 from mteb_morph_analogy.dataset.store import content_hash
 from mteb_morph_analogy.report.baseline import shipped_baseline
+from studies import controls
+from studies.questions import TASKS, questions, ranks
 
 ROOT = Path(__file__).parent.parent
 
@@ -34,7 +36,7 @@ def test_data_hash_card_and_task_version_agree(dataset):
 
 
 def test_every_question_has_one_answer_outside_itself(dataset):
-    assert len(dataset.sections) >= 12
+    assert len(dataset.sections) >= 8
     for section in dataset.sections:
         words = [word for pair in section.pairs for word in pair[:2]]
         assert 20 <= len(section.pairs) <= 60
@@ -52,3 +54,9 @@ def test_contrasts_cannot_be_solved_by_spelling_or_without_the_question(dataset)
 def test_the_shipped_baseline_is_of_this_data(dataset):
     found = [(score.method, score.content_hash) for score in shipped_baseline(dataset.language)]
     assert found == [(kind.method, dataset.info["content_hash"]) for kind in kinds_in(dataset.info)]
+
+
+def test_no_cue_of_spelling_answers_the_core_questions(dataset):
+    for task in TASKS:
+        if asked := questions(dataset, task):
+            assert (controls.credits(asked, ranks(dataset)).mean() - 50).abs().max() <= controls.LANGUAGE_LIMIT

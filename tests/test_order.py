@@ -60,5 +60,7 @@ def test_a_list_is_ranked_by_its_counts_or_by_an_order_that_is_not_alphabetical(
 
 def test_a_dictionary_is_not_cut_to_its_first_letters(tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(sorted(top_n_list("en", 100, "small"))), encoding="utf-8")
-    with pytest.raises(InputError, match="its first 50 of 100 words are not the commonest"):
-        gather(language_of("eng"), [], [], tmp_path / "words.txt", 50)
+    listed, _ = gather(language_of("eng"), [], tmp_path / "words.txt", 50)
+    assert listed.words[0] == "the" and "you" in listed.words
+    with pytest.raises(InputError, match="alphabetical order"):
+        gather(language_of("und"), [], tmp_path / "words.txt", 50)

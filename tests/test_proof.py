@@ -10,6 +10,7 @@ from test_twins import DATIVE, NOUNS, PAST, PLURAL, VERBS, drawn, ranks
 from mteb_morph_analogy import Dataset
 from mteb_morph_analogy.dataset.model import Pair
 from mteb_morph_analogy.drawing.contrasts import draw_contrasts
+from mteb_morph_analogy.drawing.descriptions import with_descriptions
 from mteb_morph_analogy.drawing.paradigms import draw_paradigms
 from studies import keys, labelling, labels, yardstick
 from studies.questions import TASKS, Question, questions
@@ -102,4 +103,4 @@ def test_answers_become_tallies_and_descriptions_of_that_data_only(dataset, tmp_
             keep(kind, bad)
     keep("sections", lines)
     expected = ("the plural versus the past", "X > plural | X > past", "case")
-    assert labels.descriptions(dataset)["suf::a in plural vs past"] == expected
+    assert with_descriptions(dataset, labels.descriptions(dataset)).descriptions["suf::a in plural vs past"] == expected

@@ -1,5 +1,7 @@
 """What must not give an answer away: letters, length, frequency and capitals."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
@@ -15,6 +17,7 @@ NGRAM_SIZES = ((1,), (2,), (3,), (4,), (5,), (1, 2), (1, 2, 3), (2, 3), (2, 3, 4
 """With single sizes alone, their mixtures strayed up to 24 points from chance in a section."""
 _EDGE = 8
 _TIE = 1e-6
+_HANGUL_BLOCK = re.compile("[가-힣]")
 
 
 def leanings(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]], rank: Mapping[str, int]) -> NDArray[np.int8]:
@@ -30,9 +33,10 @@ def leanings(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]], rank: 
 def edge_leanings(shown: Sequence[Pair], options: Sequence[tuple[Pair, Pair]]) -> NDArray[np.int8]:
     """For each of the targets' first and last letters, two options and shown pair. These cues leak most often."""
     groups = [two[0] for two in options], [two[1] for two in options], shown
+    targets = [[_spelt_out(pair.target.lower()) for pair in group] for group in groups]
     found = []
     for edge in np.s_[:1, :2, -1:, -2:, -3:]:
-        first, second, own = (np.array([pair.target.lower()[edge] for pair in group]) for group in groups)
+        first, second, own = (np.array([word[edge] for word in group]) for group in targets)
         found.append((first[:, None] == own).astype(np.int8) - (second[:, None] == own))
     return np.array(found)
 
@@ -44,6 +48,25 @@ def _likenesses(options: Sequence[Pair], shown: Sequence[Pair], rank: Mapping[st
     c, d = np.array([[row[pair.source], row[pair.target]] for pair in options]).T
     a, b = np.array([[row[pair.source], row[pair.target]] for pair in shown]).T
 
+    yield from _letter_cues(words, a, b, c, d)
+    if (spelt_out := [_spelt_out(word) for word in words]) != words:
+        yield from _letter_cues(spelt_out, a, b, c, d)
+
+    lengths = np.array([len(word) for word in words])
+    rarities = np.log([rank.get(word, len(rank)) + 1 for word in words])
+    capitals = np.array([word[:1].isupper() for word in words], int)
+    for measure in (lengths, rarities, capitals):
+        for of_source, of_target in ((1, 0), (0, 1), (1, 1), (-1, 1)):
+            own, other = (of_source * measure[x] + of_target * measure[y] for x, y in ((c, d), (a, b)))
+            yield -np.abs(own[:, None] - other)
+
+
+def _spelt_out(word: str) -> str:
+    """Korean syllables as their letters, which is how many tokenizers see them."""
+    return _HANGUL_BLOCK.sub(lambda block: unicodedata.normalize("NFD", block[0]), word)
+
+
+def _letter_cues(words: Sequence[str], a: Indices, b: Indices, c: Indices, d: Indices) -> Iterator[NDArray]:
     for cosines in _ngram_cosines(words):
         yield from _analogies(cosines, a, b, c, d)
 
@@ -53,14 +76,6 @@ def _likenesses(options: Sequence[Pair], shown: Sequence[Pair], rank: Mapping[st
             alike = (letters[own, None] == letters[other] for letters in edges)
             same_so_far = np.array(list(accumulate(alike, np.logical_and)), np.int8)
             yield from (same_so_far.sum(axis=0, dtype=np.int8), *same_so_far[:3])
-
-    lengths = np.array([len(word) for word in words])
-    rarities = np.log([rank.get(word, len(rank)) + 1 for word in words])
-    capitals = np.array([word[:1].isupper() for word in words], int)
-    for measure in (lengths, rarities, capitals):
-        for of_source, of_target in ((1, 0), (0, 1), (1, 1), (-1, 1)):
-            own, other = (of_source * measure[x] + of_target * measure[y] for x, y in ((c, d), (a, b)))
-            yield -np.abs(own[:, None] - other)
 
 
 def _analogies(cosines: Floats, a: Indices, b: Indices, c: Indices, d: Indices) -> Iterator[NDArray]:

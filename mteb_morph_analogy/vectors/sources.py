@@ -37,6 +37,11 @@ def gather(
     return listed, found
 
 
+def words_to_encode(language: Language, words: StrPath | None, limit: int) -> Vectors:
+    """The commonest plain words of the list, else of wordfreq. A list that is taken whole needs no ranking."""
+    return _plain(_word_list(language, words, limit, unranked_up_to=limit), language, limit)
+
+
 def large_list(language: Language, words: Sequence[str], path: StrPath | None) -> Mapping[str, float] | None:
     """Each form's share of running text in a frequency list: the given one, else wordfreq's if it knows these words."""
     if path is None:
@@ -59,18 +64,19 @@ def large_list(language: Language, words: Sequence[str], path: StrPath | None) -
     return None
 
 
-def _word_list(language: Language, path: StrPath | None, limit: int) -> Vectors:
+def _word_list(language: Language, path: StrPath | None, limit: int, unranked_up_to: int = 0) -> Vectors:
     """The words as vectors without dimensions. An alphabetical list is ranked by wordfreq."""
     found = frequent_words(language, limit) if path is None else read_word_list(path)
     words, counts, name = found.words, found.counts, WORDFREQ if path is None else Path(path).name
     if not found.ranked:
-        if not (listed := large_list(language, words[:: len(words) // _COMMON_WORDS + 1], None)):
+        if listed := large_list(language, words[:: len(words) // _COMMON_WORDS + 1], None):
+            words, counts = sorted(words, key=lambda word: -listed.get(listed_key(word, language), 0)), None
+        elif len(words) > unranked_up_to:
             raise InputError(
                 "is in alphabetical order, which does not tell the common words from the rare; "
                 "give a list with counts, or one ranked by frequency",
                 path,
             )
-        words, counts = sorted(words, key=lambda word: -listed.get(listed_key(word, language), 0)), None
     return Vectors(words, np.empty((len(words), 0), np.float32), name, counts, name)
 
 
