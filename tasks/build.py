@@ -21,7 +21,7 @@ from mteb_morph_analogy.dataset.model import Dataset
 from mteb_morph_analogy.drawing.descriptions import with_descriptions
 from mteb_morph_analogy.generation import generate, induce
 from mteb_morph_analogy.languages import WORD
-from mteb_morph_analogy.report.baseline import shipped_baseline, write_baseline
+from mteb_morph_analogy.report.baseline import write_baseline
 from mteb_morph_analogy.vectors.formats import read_vectors, write_vectors
 from mteb_morph_analogy.vectors.frequent import WORDFREQ, WORDFREQ_CREDIT
 from mteb_morph_analogy.vectors.model import Vectors
@@ -147,8 +147,7 @@ def main() -> None:
         dataset = described(replace(dataset, name=code), recipe, bring.reference_tables(code, args.cache, args.shared))
         record(f"{code}.v{recipe['task_version']}", store.content_hash(dataset))
         store.save(dataset, BUNDLED / code, overwrite=True)
-        if {score.content_hash for score in shipped_baseline(code)} != {store.content_hash(dataset)}:
-            write_baseline(code)
+        write_baseline(code)
         shutil.copy(BUNDLED / code / CARD, ROOT / "dataset_cards" / f"{code}.md")
         print(dataset, flush=True)
 

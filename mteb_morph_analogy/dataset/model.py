@@ -71,6 +71,15 @@ class Description(NamedTuple):
     """Such as number, case or tense."""
 
 
+def phenomena_in(text: str | None) -> list[str]:
+    """A section that sets two relations against each other belongs to the phenomena of both.
+
+    >>> phenomena_in("number, case, number")
+    ['case', 'number']
+    """
+    return sorted({name.strip() for name in (text or "").split(",")} - {""})
+
+
 class _ContrastFields(NamedTuple):
     rule: str
     shown: Pair

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mteb_morph_analogy.dataset.model import phenomena_in
 from mteb_morph_analogy.report.grids import Cell, Grid, Miss, Model, Place, Relation, Words, witness_notes
 from mteb_morph_analogy.report.means import Estimate, Slot, Slots, mean
 from mteb_morph_analogy.report.model import describe, grouped
@@ -86,7 +87,7 @@ def by_phenomenon(board: Board) -> list[Grid]:
         details.append(Grid(f"{phenomenon.capitalize()} by language", ["Language", *models], rows))
     if not overall:
         return []
-    about = "A score is the mean over the languages that have questions on the phenomenon."
+    about = "A score is the mean over the languages that have questions on the phenomenon. A question can be on two."
     title, notes = f"{board.title} by phenomenon", witness_notes(overall)
     if len({dataset for dataset, _ in board.sets[0]}) == 1:
         return [Grid(title, ["Phenomenon", *models], [[name, *scores] for name, _, *scores in overall], notes=notes)]
@@ -97,8 +98,8 @@ def _phenomena(scores: Sequence[Score]) -> Iterator[tuple[str, Estimate]]:
     parts: dict[str, list[tuple[Estimate, int]]] = {}
     for score in scores:
         for section in score.sections:
-            if section.phenomenon:
-                parts.setdefault(section.phenomenon, []).append((_estimate(section, score), section.questions))
+            for phenomenon in phenomena_in(section.phenomenon):
+                parts.setdefault(phenomenon, []).append((_estimate(section, score), section.questions))
     for phenomenon, own in parts.items():
         yield phenomenon, mean([estimate for estimate, _ in own], [questions for _, questions in own])
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Synonyms
+from mteb_morph_analogy.dataset.model import AnyTest, Dataset, Synonyms, phenomena_in
 from mteb_morph_analogy.errors import InputError
 from mteb_morph_analogy.scoring.changes import examples
 from mteb_morph_analogy.scoring.choices import choice_outcomes, choices_of, read_answers
@@ -41,8 +41,9 @@ def compare_results(
         figures["difference"] = first.accuracy - second.accuracy
         for i, section in enumerate(first.sections):
             sections.append(Difference(**_figures(section.name, leads.over([i])), gloss=section.gloss))
-        for name in dict.fromkeys(section.phenomenon for section in first.sections if section.phenomenon):
-            members = [i for i, section in enumerate(first.sections) if section.phenomenon == name]
+        of_section = [phenomena_in(section.phenomenon) for section in first.sections]
+        for name in dict.fromkeys(name for names in of_section for name in names):
+            members = [i for i, names in enumerate(of_section) if name in names]
             phenomena.append(Difference(**_figures(name, leads.over(members))))
     else:
         raise InputError(
