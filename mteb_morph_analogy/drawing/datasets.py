@@ -64,7 +64,7 @@ def _draw_choices(
     if paradigms := draw_paradigms(relations, rank, np.random.default_rng(tuning.seed), mean_offset):
         choices["paradigm"] = paradigms
     else:
-        reasons["no_paradigm"] = "no two relations of the same words each have several spellings"
+        reasons["no_paradigm"] = "letters alone tell the relations apart, or too few words have forms in two of them"
     if not (induction.from_corpus or induction.method == "curated" or tuning.contrasts):
         reasons["no_contrast"] = (
             "without a corpus one morpheme can pass for two; add --corpus, or insist with --contrasts"
