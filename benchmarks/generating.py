@@ -83,7 +83,7 @@ def file(shared):
 def million(shared):
     small = from_file(100_000)
     from_file(1_000_000)
-    ratios(small, from_file(1_000_000, options="--candidates 1000000", gigabytes=8))
+    ratios(small, from_file(1_000_000, options="--candidates 1000000", gigabytes=18))
 
 
 def wide(shared):
