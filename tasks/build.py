@@ -32,9 +32,6 @@ from tasks.recipes import read_recipe
 
 ROOT = Path(__file__).parent.parent
 VERSIONS = ROOT / "tasks" / "versions.csv"
-LABSE = "sentence-transformers/LaBSE"
-MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MBERT = "google-bert/bert-base-multilingual-cased"
 
 
 @dataclass
@@ -56,11 +53,6 @@ class CachedEncoder:
             rows.update(zip(new, encoder.encode_words(new), strict=True))
             write_vectors(Vectors(list(rows), np.array(list(rows.values())), self.name), path, overwrite=True)
         return np.array([rows[word] for word in words])
-
-
-def encoded(name: str, words: Sequence[str], folder: Path) -> Vectors:
-    """An encoder's vectors in the recipes' precision, so that their cache serves."""
-    return Vectors(words, CachedEncoder(name, "bfloat16", folder).encode_words(words), name)
 
 
 def corpus_vectors(code: str, cache: Path, clones: Path | None = None) -> Vectors | None:
