@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import replace
 
+import mteb
 import numpy as np
 
 from mteb_morph_analogy.dataset import store
@@ -55,3 +56,8 @@ def naive_accuracy(dataset, vector):
         if a != c
     ]
     return sum(right) / len(right)
+
+
+def run(model, tasks, cache=None, **options):
+    results = mteb.evaluate(model, tasks, cache=cache, show_progress_bar=False, co2_tracker=False, **options)
+    return [result.scores["test"][0] for result in results.task_results]

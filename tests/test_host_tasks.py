@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 from gensim.models import KeyedVectors
-from host_toys import naive_accuracy, save_toy, toy_dataset, toy_vector
+from host_toys import naive_accuracy, run, save_toy, toy_dataset, toy_vector
 from mteb.models import CompressionWrapper, ModelMeta
 from mteb.models.abs_encoder import AbsEncoder
 from mteb.models.model_implementations import MODEL_REGISTRY
@@ -44,11 +44,6 @@ class Toy(AbsEncoder):
 @pytest.fixture
 def tasks(tmp_path):
     return host.tasks(save_toy(tmp_path / "toy"))
-
-
-def run(model, tasks, cache=None, **options):
-    results = mteb.evaluate(model, tasks, cache=cache, show_progress_bar=False, co2_tracker=False, **options)
-    return [result.scores["test"][0] for result in results.task_results]
 
 
 def accuracy(model, tasks, **options):

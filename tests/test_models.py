@@ -9,7 +9,7 @@ import mteb
 import numpy as np
 import pytest
 import torch
-from host_toys import save_toy, toy_dataset, toy_vector
+from host_toys import run, save_toy, toy_dataset, toy_vector
 from mteb.models import CachedEmbeddingWrapper, CompressionWrapper
 from mteb.models.model_implementations.cde_models import CDEWrapper
 from sentence_transformers import CrossEncoder, SentenceTransformer, SparseEncoder
@@ -40,11 +40,6 @@ def encoder(tiny):
 @pytest.fixture
 def tasks(tmp_path):
     return host.tasks(save_toy(tmp_path / "toy"))
-
-
-def run(model, tasks, cache=None, **options):
-    results = mteb.evaluate(model, tasks, cache=cache, show_progress_bar=False, co2_tracker=False, **options)
-    return [result.scores["test"][0] for result in results.task_results]
 
 
 def figures(result):
